@@ -1,0 +1,42 @@
+import { readFile, stat } from 'node:fs/promises';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import writeFileAtomic from 'write-file-atomic';
+import { BulwarkError, codeOf, messageOf } from './errors.js';
+
+const MIB = 1024 * 1024;
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'no such file or folder',
+  EACCES: 'permission denied',
+  EISDIR: 'it is a folder',
+  ENOTDIR: 'part of the path is not a folder',
+  ENOSPC: 'the disk is full',
+  EROFS: 'the file system is read-only',
+};
+
+function fileError(code: string, action: string, cause: unknown): BulwarkError {
+  return new BulwarkError(code, `${action}: ${CAUSES[codeOf(cause) ?? ''] ?? messageOf(cause)}.`, { cause });
+}
+
+/** Reads a file as a browser would: UTF-8, or the encoding that its byte order mark names. */
+export async function readTextFile(path: string, maxBytes: number = 16 * MIB): Promise<string> {
+  try {
+    if ((await stat(path)).size <= maxBytes) return legacyHookDecode(await readFile(path));
+  } catch (cause) {
+    throw fileError(
+      codeOf(cause) === 'ENOENT' ? 'file-missing' : 'file-unreadable',
+      `Cannot read ${path}`,
+      cause,
+    );
+  }
+  throw new BulwarkError('file-too-large', `${path} is larger than the limit of ${maxBytes / MIB} MiB.`);
+}
+
+/** Replaces a file in one step, so that a failure leaves the earlier content whole. */
+export async function writeTextFile(path: string, text: string): Promise<void> {
+  try {
+    await writeFileAtomic(path, text);
+  } catch (cause) {
+    throw fileError('file-unwritable', `Cannot write ${path}`, cause);
+  }
+}

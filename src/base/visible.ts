@@ -1,0 +1,19 @@
+// Controls, invisible formatting, line separators, lone surrogates, fillers and variation selectors 17-256.
+const UNSEEN = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Cs}\u115f\u1160\u3164\uffa0]|[\u{e0100}-\u{e01ef}]/gu;
+
+/**
+ * Makes untrusted text safe to show on one line: whatever a terminal would obey or a reader would
+ * not see is spelled out.
+ *
+ * @example visible('a\x1b[2Jb') // 'a\\u{1b}[2Jb'
+ */
+export function visible(text: string): string {
+  return text.replace(UNSEEN, (char) =>
+    char === '\n' ? '\\n' : `\\u{${char.codePointAt(0)?.toString(16)}}`,
+  );
+}
+
+/** Shortens text to `max` characters, and marks the cut. */
+export function clip(text: string, max: number): string {
+  return text.length <= max ? text : `${text.slice(0, max - 1).replace(/\p{Cs}$/u, '')}…`;
+}

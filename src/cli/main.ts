@@ -1,0 +1,64 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { BulwarkError, codeOf, messageOf } from '../base/errors.js';
+import { PRODUCT } from '../base/product.js';
+import { visible } from '../base/visible.js';
+import { EXIT } from '../findings/report.js';
+
+/** Each command lives in the file of its name, which exports `define` and is loaded only when it is used. */
+const COMMANDS = new Map([
+  ['demo', 'audit a flawed server, put the guard in front, and audit again'],
+  ['audit', 'test a running server, or one that it starts'],
+  ['scan', 'check client configs, saved listings and server source'],
+  ['pin', 'record and review tool definitions in bulwark.lock.json'],
+  ['guard', 'serve HTTP in front of a server, for many users'],
+  ['wrap', "protect one person's client from a server, over stdio"],
+  ['audit-client', 'test a client against a probe server'],
+  ['inspect', 'list what a server offers'],
+  ['report', 'verify, render or compare saved reports'],
+  ['explain', 'explain a check, or list them all'],
+  ['lab', 'run a flawed or fixed practice server on loopback'],
+]);
+
+const EXAMPLES = `
+Examples:
+  mcp-bulwark demo
+  mcp-bulwark audit http://127.0.0.1:3000/mcp
+  mcp-bulwark audit -- node server.js
+  mcp-bulwark scan
+  mcp-bulwark guard http://127.0.0.1:3000/mcp`;
+
+async function run(args: string[]): Promise<void> {
+  const program = new Command(PRODUCT.name)
+    .description('Prove, close and keep closed the common security flaws of MCP servers.')
+    .version(PRODUCT.version)
+    .addHelpText('after', EXAMPLES)
+    .enablePositionalOptions()
+    .exitOverride();
+  const wanted = args[0] === 'help' ? args[1] : args[0];
+  for (const [name, summary] of COMMANDS) {
+    const command = program.command(name).description(summary);
+    if (name !== wanted) continue;
+    const { define }: { define(command: Command): void } = await import(`./${name}.js`);
+    define(command);
+  }
+  await program.parseAsync(args, { from: 'user' });
+}
+
+// A reader such as `head` may close the pipe early. The exit code still tells the result.
+process.stdout.on('error', (error) => {
+  if (codeOf(error) !== 'EPIPE') throw error;
+});
+
+try {
+  await run(process.argv.slice(2));
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? EXIT.clean : EXIT.couldNotStart;
+  } else {
+    const lines = messageOf(error).split('\n');
+    if (error instanceof BulwarkError && error.nextStep) lines.push(...error.nextStep.split('\n'));
+    process.stderr.write(`error: ${lines.map(visible).join('\n  ')}\n`);
+    process.exitCode = EXIT.couldNotStart;
+  }
+}

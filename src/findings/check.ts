@@ -1,0 +1,98 @@
+import type { Evidence } from './evidence.js';
+import type { Location, Outcome, Result, Severity } from './result.js';
+
+export type Family =
+  'sessions' | 'state' | 'http' | 'auth' | 'definitions' | 'inputs' | 'config' | 'source' | 'client';
+
+/** What `explain`, the reports and the page of checks say about a check. */
+export interface CheckInfo {
+  id: string;
+  family: Family;
+  /** The flaw in a few words: "Session ids can be predicted". */
+  title: string;
+  /** Of a failure, unless the verdict names another. */
+  severity: Severity;
+  /** Whether the check rests on a MUST or a SHOULD of the specification, or on plain hardening. */
+  basis: 'must' | 'should' | 'hardening';
+  /** The section of the specification, for a MUST or a SHOULD. */
+  spec?: string;
+  cwe: readonly number[];
+  /** CVE or GHSA ids of published cases. */
+  advisories: readonly string[];
+  /** What goes wrong, and for whom. */
+  risk: string;
+  /** How the check decides, and what it cannot see. */
+  method: string;
+  fix: string;
+}
+
+export interface Verdict {
+  outcome: Outcome;
+  message: string;
+  severity?: Severity;
+  server?: string;
+  subject?: string;
+  enable?: string;
+  evidence?: Evidence[];
+  location?: Location;
+}
+
+/** A pure function of gathered facts. It gives at least one verdict. */
+export interface Check<Facts> extends CheckInfo {
+  judge(facts: Facts): Verdict | Verdict[];
+}
+
+type Details = Omit<Verdict, 'outcome' | 'message'>;
+
+export const pass = (message: string, details?: Details): Verdict => ({
+  outcome: 'pass',
+  message,
+  ...details,
+});
+export const fail = (message: string, details?: Details): Verdict => ({
+  outcome: 'fail',
+  message,
+  ...details,
+});
+
+/** The check was tried and could not be finished. */
+export const errored = (message: string, details?: Details): Verdict => ({
+  outcome: 'error',
+  message,
+  ...details,
+});
+
+export const notApplicable = (message: string, details?: Details): Verdict => ({
+  outcome: 'not-applicable',
+  message,
+  ...details,
+});
+
+/** @param enable What would let the check run, as a sentence: "Add --load." */
+export const skipped = (message: string, enable: string, details?: Details): Verdict => ({
+  outcome: 'skipped',
+  message,
+  enable,
+  ...details,
+});
+
+/** Judges the facts with each check. A verdict that names no subject or server gets the one in `scope`. */
+export function runChecks<Facts>(
+  checks: readonly Check<Facts>[],
+  facts: Facts,
+  scope: { subject: string; server?: string },
+): Result[] {
+  return checks.flatMap((check) =>
+    [check.judge(facts)].flat().map(({ outcome, severity, message, enable, evidence, ...place }) => ({
+      check: check.id,
+      outcome,
+      severity: outcome === 'fail' ? (severity ?? check.severity) : 'info',
+      server: place.server ?? scope.server,
+      subject: place.subject ?? scope.subject,
+      message: enable ? `${message} ${enable}` : message,
+      enable,
+      evidence: evidence ?? [],
+      location: place.location,
+    })),
+  );
+}
