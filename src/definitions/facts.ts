@@ -1,0 +1,29 @@
+import type { JsonPath } from '../analysis/definitions/signal.js';
+import type { Location } from '../findings/result.js';
+import type { Listing } from '../protocol/listing.js';
+
+export interface ListedServer {
+  /** As in the report's `servers`. */
+  name: string;
+  listing: Listing;
+  /** Where a value of `listing` is in its file. The path starts at the listing: `['tools', 0, 'description']`. */
+  locate?: (path: JsonPath) => Location | undefined;
+  /** The client that loads the server. Servers without one are compared with each other. */
+  client?: string;
+}
+
+/** Pass the same object to every check: they share one reading of it. */
+export interface DefinitionFacts {
+  servers: readonly ListedServer[];
+}
+
+/** The servers whose tools one model sees together. */
+export function serversByClient({ servers }: DefinitionFacts): ListedServer[][] {
+  const groups = new Map<string | undefined, ListedServer[]>();
+  for (const server of servers) {
+    const group = groups.get(server.client) ?? [];
+    group.push(server);
+    groups.set(server.client, group);
+  }
+  return [...groups.values()];
+}
