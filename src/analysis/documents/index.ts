@@ -1,0 +1,92 @@
+import { BulwarkError } from '../../base/errors.js';
+import { type Position, positionsIn } from './positions.js';
+import { Malformed, type OnQuirk, type QuirkKind, type Tree } from './tree.js';
+
+export type { Position } from './positions.js';
+export type { QuirkKind } from './tree.js';
+
+/** `json` includes comments and trailing commas. */
+export type Syntax = 'json' | 'yaml' | 'toml';
+
+/** Keys and indexes, from the top of a document down. A Zod issue's `path` is one. */
+export type DocumentPath = readonly PropertyKey[];
+
+export interface ParsedDocument {
+  /** Plain data, nested at most 256 levels. `undefined` where the text has only blanks and comments. */
+  value: unknown;
+  /** Where the value at `path`, or its key, stands. Of a path that leads nowhere, the part that exists. */
+  locate(path: DocumentPath, part?: 'value' | 'key'): Position;
+  /** The first of each kind. */
+  quirks: ReadonlyMap<QuirkKind, Position>;
+}
+
+export interface ParseOptions {
+  /** Default: by the file's extension, and YAML where that says nothing. */
+  syntax?: Syntax;
+  /** Let the last of two equal keys win, as `JSON.parse` does. By default they are an error. */
+  allowRepeatedKeys?: boolean;
+}
+
+/** A document that cannot be used. The message starts with the file, line and column. */
+export class DocumentError extends BulwarkError {
+  readonly position: Position;
+
+  constructor(position: Position, reason: string, nextStep?: string) {
+    const { file, line, column } = position;
+    super('document-invalid', `${file}, line ${line}, column ${column}: ${reason}.`, { nextStep });
+    this.position = position;
+  }
+}
+
+const READERS: Record<Syntax, () => Promise<{ readTree(text: string, onQuirk: OnQuirk): Tree }>> = {
+  json: () => import('./json.js'),
+  yaml: () => import('./yaml.js'),
+  toml: () => import('./toml.js'),
+};
+
+/** The syntax that a file's extension names, if it names one. */
+export function syntaxOf(file: string): Syntax | undefined {
+  if (/\.json[c5]?$/i.test(file)) return 'json';
+  if (/\.ya?ml$/i.test(file)) return 'yaml';
+  return /\.toml$/i.test(file) ? 'toml' : undefined;
+}
+
+/**
+ * Parses the text of a file, loading only the parser that it needs.
+ *
+ * @throws DocumentError
+ * @example
+ * const { value, locate } = await parseDocument(path, await readTextFile(path));
+ * throw new DocumentError(locate(['limits', 'calls'], 'key'), 'unknown key');
+ */
+export async function parseDocument(
+  file: string,
+  text: string,
+  { syntax = syntaxOf(file) ?? 'yaml', allowRepeatedKeys = false }: ParseOptions = {},
+): Promise<ParsedDocument> {
+  const { readTree } = await READERS[syntax]();
+  const positionAt = positionsIn(file, text);
+  const quirks = new Map<QuirkKind, Position>();
+  let root: Tree;
+  try {
+    root = readTree(text, (kind, offset) => {
+      if (kind === 'repeated-key' && !allowRepeatedKeys) throw new Malformed('this key is repeated', offset);
+      if (!quirks.has(kind)) quirks.set(kind, positionAt(offset));
+    });
+  } catch (error) {
+    throw error instanceof Malformed ? new DocumentError(positionAt(error.offset), error.message) : error;
+  }
+  return {
+    value: root.value,
+    quirks,
+    locate(path, part = 'value') {
+      let tree = root;
+      for (const key of path) {
+        const child = tree.children?.get(String(key));
+        if (!child) return positionAt(tree.keyOffset ?? tree.offset);
+        tree = child;
+      }
+      return positionAt(part === 'key' ? (tree.keyOffset ?? tree.offset) : tree.offset);
+    },
+  };
+}

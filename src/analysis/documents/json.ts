@@ -1,0 +1,82 @@
+import { printParseErrorCode, visit } from 'jsonc-parser';
+import { attach, checkDepth, Malformed, type OnQuirk, type Tree } from './tree.js';
+
+const REASONS: Record<string, string> = {
+  InvalidEscapeCharacter: 'a backslash in a string must be doubled, as in "C:\\\\Users"',
+  InvalidUnicode: 'a backslash in a string must be doubled, unless four hex digits follow \\u',
+  InvalidCharacter: 'a string holds a tab or another control character',
+  UnexpectedEndOfString: 'a string is not closed on its line',
+  UnexpectedEndOfComment: 'a comment is not closed',
+  EndOfFileExpected: 'text follows the end of the document',
+  CloseBraceExpected: 'a closing brace is missing',
+  CloseBracketExpected: 'a closing bracket is missing',
+  CommaExpected: 'a comma is missing before this',
+  ColonExpected: 'a colon is missing before this',
+  PropertyNameExpected: 'a key in double quotes is expected',
+  ValueExpected: 'a value is expected',
+};
+
+function strayReason(char: string): string {
+  if (/['‘’“”„]/.test(char)) return 'JSON needs straight double quotes';
+  if (char === '#') return 'a comment in JSON starts with //';
+  if (!/[\p{Z}\p{C}]/u.test(char)) return 'this is not JSON: keys and text need double quotes';
+  return `the invisible character U+${char.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')} is not JSON`;
+}
+
+/** Reads JSON, with comments and trailing commas. */
+export function readTree(text: string, onQuirk: OnQuirk): Tree {
+  const top: Tree = { value: [], offset: 0 };
+  const ancestors: Tree[] = [];
+  let parent = top;
+  let key = '';
+  let keyOffset = 0;
+  let openComma: number | undefined;
+
+  const add = (value: unknown, offset: number): Tree => {
+    const index = Array.isArray(parent.value) ? parent.value.length : undefined;
+    const child = {
+      value,
+      offset,
+      keyOffset: index === undefined ? keyOffset : undefined,
+      children: undefined,
+    };
+    attach(parent, index ?? key, child);
+    openComma = undefined;
+    return child;
+  };
+  const open = (value: unknown, offset: number): void => {
+    checkDepth(ancestors.push(parent), offset);
+    parent = add(value, offset);
+  };
+  const close = (): void => {
+    if (openComma !== undefined) onQuirk('trailing-comma', openComma);
+    openComma = undefined;
+    parent = ancestors.pop() ?? top;
+  };
+
+  visit(
+    text,
+    {
+      onObjectBegin: (offset) => open({}, offset),
+      onArrayBegin: (offset) => open([], offset),
+      onObjectEnd: close,
+      onArrayEnd: close,
+      onLiteralValue: add,
+      onObjectProperty: (name, offset) => {
+        if (parent.children?.has(name)) onQuirk('repeated-key', offset);
+        key = name;
+        keyOffset = offset;
+      },
+      onSeparator: (char, offset) => {
+        if (char === ',') openComma = offset;
+      },
+      onComment: (offset) => onQuirk('comment', offset),
+      onError: (code, offset) => {
+        const reason = REASONS[printParseErrorCode(code)] ?? strayReason(text.charAt(offset));
+        throw new Malformed(reason, offset);
+      },
+    },
+    { allowTrailingComma: true, allowEmptyContent: true },
+  );
+  return top.children?.get('0') ?? { value: undefined, offset: 0 };
+}
