@@ -1,0 +1,59 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { open, type RootDatabase } from 'lmdb';
+import { localStore } from './local-store.js';
+import {
+  FORMAT_VERSION,
+  requireFormat,
+  type Store,
+  type StoreOptions,
+  StoreUnavailableError,
+} from './store.js';
+
+/** Sorts after every character of a key. */
+const LAST = '\x7f';
+
+function openDatabase(folder: string): RootDatabase<unknown, string> {
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    // Without overlapping sync, a commit resolves only once it is on the disk.
+    const database = open<unknown, string>(join(folder, 'grants.mdb'), {
+      encoding: 'json',
+      overlappingSync: false,
+    });
+    if (database.get('format') === undefined) database.putSync('format', FORMAT_VERSION);
+    return database;
+  } catch (cause) {
+    throw new StoreUnavailableError(folder, cause);
+  }
+}
+
+/** A durable store in a folder. Reads come straight from mapped memory; concurrent writes share a commit. */
+export async function embeddedStore(folder: string, options: StoreOptions = {}): Promise<Store> {
+  const database = openDatabase(folder);
+  try {
+    requireFormat(database.get('format'), folder);
+  } catch (error) {
+    await database.close();
+    throw error;
+  }
+  const transact = async <T>(work: () => T): Promise<T> => {
+    try {
+      return await database.transaction(work);
+    } catch (cause) {
+      throw new StoreUnavailableError(folder, cause);
+    }
+  };
+  return localStore(
+    {
+      get: (key) => database.get(key),
+      set: (key, value) => database.putSync(key, value),
+      delete: (key) => database.removeSync(key),
+      keys: (prefix) => database.getKeys({ start: prefix, end: prefix + LAST }),
+      transact,
+      ping: () => transact(() => void database.putSync('format', FORMAT_VERSION)),
+      close: () => database.close(),
+    },
+    options,
+  );
+}

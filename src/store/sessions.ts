@@ -1,0 +1,163 @@
+import { randomBytes } from 'node:crypto';
+import { andThen, type MaybePromise } from '../base/maybe-promise.js';
+import { type OwnerKey, tupleKey } from './keys.js';
+import { type Entry, type Removal, type Store, SWEEP_BATCH, type Table } from './store.js';
+
+export interface Session<Data> {
+  /** The hash of the client's id: a name for local maps and logs that opens nothing. */
+  key: string;
+  owner: OwnerKey;
+  data: Data;
+}
+
+export interface SessionsOptions<Data> {
+  upstream: string;
+  idleMs: number;
+  perOwner: number;
+  total: number;
+  /**
+   * Called once, on one replica, for each session that ends other than by `end`. A `displaced` session's
+   * upstream id now belongs to a newer session, so it must not be ended upstream.
+   */
+  onEnded(session: Session<Data>, reason: Removal['reason']): void;
+}
+
+const MAX_TICK_MS = 10_000;
+/** A busy session is marked so for this many ticks, so the mark lapses soon after its replica dies. */
+const LEASE_TICKS = 4;
+
+/**
+ * Sessions with owners, quotas and an idle time. `Data` is stored as JSON. Uses are noted in memory and
+ * written in batches, so that a call costs one read.
+ */
+export class Sessions<Data> {
+  readonly #table: Table;
+  readonly #now: () => number;
+  readonly #options: SessionsOptions<Data>;
+  readonly #tickMs: number;
+  readonly #timer: NodeJS.Timeout;
+  /** When each session was last used, if the store does not know yet. */
+  readonly #used = new Map<string, number>();
+  readonly #holds = new Map<string, { count: number; leasedUntil: number }>();
+
+  constructor(store: Store, options: SessionsOptions<Data>) {
+    this.#table = store.table(`sessions-${Buffer.from(tupleKey(options.upstream)).toString('hex', 0, 8)}`);
+    this.#now = store.now;
+    this.#options = options;
+    this.#tickMs = Math.ceil(Math.min(MAX_TICK_MS, options.idleMs / (2 * LEASE_TICKS)));
+    // In an outage requests report the failure, and the next tick tries again.
+    this.#timer = setInterval(() => this.tick().catch(() => {}), this.#tickMs).unref();
+  }
+
+  /** Gives the id for the client, or says which limit is filled with busy sessions. */
+  async open(
+    owner: OwnerKey,
+    data: Data,
+    upstreamId?: string,
+  ): Promise<{ id: string; session: Session<Data> } | { full: 'owner' | 'total' }> {
+    const { idleMs, perOwner, total } = this.#options;
+    const id = randomBytes(32).toString('base64url');
+    const entry: Entry = {
+      key: tupleKey(id),
+      owner,
+      data: JSON.stringify(data),
+      expiresAt: this.#now() + idleMs,
+      alias: upstreamId === undefined ? undefined : tupleKey(upstreamId),
+    };
+    const [owned, all] = await Promise.all([this.#table.count(owner), this.#table.count()]);
+    // Before the store picks a session to evict, it must know which are in use. Opens that are still on
+    // their way are not counted yet, hence the margin.
+    const flushed = owned >= perOwner / 2 || all >= total * 0.9 ? this.#flush() : undefined;
+    const [{ outcome, removed }] = await Promise.all([
+      this.#table.add(entry, { perOwner, total, evict: true }),
+      flushed,
+    ]);
+    for (const removal of removed) this.#ended(removal);
+    if (outcome === 'added') return { id, session: { key: entry.key, owner, data } };
+    return { full: outcome === 'owner-full' ? 'owner' : 'total' };
+  }
+
+  /** The session, if it is this owner's. Foreign, unknown and expired ids all give `undefined`. */
+  use(id: string, owner: OwnerKey): MaybePromise<Session<Data> | undefined> {
+    return andThen(this.#table.get(tupleKey(id)), (entry) => {
+      if (entry?.owner !== owner) return undefined;
+      const now = this.#now();
+      const { idleMs } = this.#options;
+      const session = this.#sessionOf(entry);
+      this.#used.set(entry.key, now);
+      if (entry.expiresAt - now > idleMs / 2) return session;
+      // It might expire before the next tick, so this use is written at once.
+      return this.#table
+        .update(entry.key, { expiresAt: now + idleMs })
+        .then((ok) => (ok ? session : undefined));
+    });
+  }
+
+  /** Keeps a session from expiring or being evicted, during a call or a stream. Call the result once. */
+  hold({ key }: Session<Data>): () => void {
+    const hold = this.#holds.get(key) ?? { count: 0, leasedUntil: 0 };
+    if (hold.count++ === 0) this.#holds.set(key, hold);
+    return () => {
+      if (--hold.count > 0) return;
+      this.#holds.delete(key);
+      this.#used.set(key, this.#now());
+    };
+  }
+
+  /** Replaces a session's data. False if the session has ended. */
+  update({ key }: Session<Data>, data: Data): Promise<boolean> {
+    return this.#table.update(key, { data: JSON.stringify(data) });
+  }
+
+  /** True for the one caller that ended it. */
+  async end({ key, owner }: Pick<Session<Data>, 'key' | 'owner'>): Promise<boolean> {
+    this.#used.delete(key);
+    return (await this.#table.remove(key, owner)) !== undefined;
+  }
+
+  count(): MaybePromise<number> {
+    return this.#table.count();
+  }
+
+  /** Writes recent uses and ends expired sessions. A timer calls it. */
+  async tick(): Promise<void> {
+    await this.#flush();
+    let swept: Entry[];
+    do {
+      swept = await this.#table.sweep();
+      for (const entry of swept) this.#ended({ entry, reason: 'expired' });
+    } while (swept.length === SWEEP_BATCH);
+  }
+
+  /** Stops the timer. The sessions stay in the store, for other replicas and the next start. */
+  async close(): Promise<void> {
+    clearInterval(this.#timer);
+    await this.#flush().catch(() => {});
+  }
+
+  #flush(): Promise<unknown> {
+    const now = this.#now();
+    const { idleMs } = this.#options;
+    const leaseMs = LEASE_TICKS * this.#tickMs;
+    const writes: Promise<unknown>[] = [];
+    for (const [key, hold] of this.#holds) {
+      this.#used.delete(key);
+      if (hold.leasedUntil - now > leaseMs / 2) continue;
+      hold.leasedUntil = now + leaseMs;
+      writes.push(this.#table.update(key, { expiresAt: now + idleMs, busyUntil: hold.leasedUntil }));
+    }
+    for (const [key, usedAt] of this.#used)
+      writes.push(this.#table.update(key, { expiresAt: usedAt + idleMs, busyUntil: 0 }));
+    this.#used.clear();
+    return Promise.all(writes);
+  }
+
+  #ended({ entry, reason }: Removal): void {
+    this.#used.delete(entry.key);
+    this.#options.onEnded(this.#sessionOf(entry), reason);
+  }
+
+  #sessionOf({ key, owner, data }: Entry): Session<Data> {
+    return { key, owner, data: JSON.parse(data) };
+  }
+}
