@@ -2,19 +2,27 @@ import type { Severity } from '../../findings/result.js';
 
 export type Ecosystem = 'npm' | 'pypi' | 'go' | 'rubygems' | 'nuget';
 
-/** A published flaw in a range of releases of one package. */
-export interface Advisory {
-  /** The GHSA id, or the CVE id where there is none. */
+interface Flaw {
+  /** The GHSA id, or the CVE id. */
   id: string;
   cve?: string;
   severity: Severity;
   summary: string;
-  /** The first affected release. Without it, every release before `fixed` is affected. */
-  introduced?: string;
+  /** Where the advisory is published. */
+  url: string;
+}
+
+/** An advisory as the table writes it. Names are in the canonical form of their registry. */
+export interface AdvisoryRow extends Flaw {
+  affects: readonly (readonly [name: string, introduced: string, fixed: string])[];
+}
+
+/** A published flaw in one range of releases of one package. */
+export interface Advisory extends Flaw {
+  /** The first affected release. */
+  introduced: string;
   /** The first release without the flaw. */
   fixed: string;
-  /** Where the row's facts are published. */
-  url: string;
 }
 
 export interface PackageVersion {

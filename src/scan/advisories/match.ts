@@ -10,9 +10,12 @@ function canonicalName(ecosystem: Ecosystem, name: string): string {
 
 /** The table's rows for a package, whatever its version. */
 export function advisoriesOf(ecosystem: Ecosystem, name: string): readonly Advisory[] {
-  const rows = ADVISORIES[ecosystem];
   const key = canonicalName(ecosystem, name);
-  return (Object.hasOwn(rows, key) && rows[key]) || [];
+  return ADVISORIES[ecosystem].flatMap((row) =>
+    row.affects
+      .filter(([affected]) => affected === key)
+      .map(([, introduced, fixed]) => ({ ...row, introduced, fixed })),
+  );
 }
 
 /** Reads `v1.2.3`, `1.2`, `1.2.3rc1`, `1.2.3.pre.1` and `1.2.3.post1` alike. Not a range or a tag. */
@@ -30,6 +33,6 @@ export function advisoriesFor({ ecosystem, name, version }: PackageVersion): Adv
   const release = parseRelease(version);
   if (!release) return [];
   return advisoriesOf(ecosystem, name).filter(
-    ({ introduced = '0.0.0', fixed }) => semver.gte(release, `${introduced}-0`) && semver.lt(release, fixed),
+    ({ introduced, fixed }) => semver.gte(release, `${introduced}-0`) && semver.lt(release, fixed),
   );
 }

@@ -1,21 +1,16 @@
-import type { Advisory, Ecosystem } from './advisory.js';
+import type { AdvisoryRow, Ecosystem } from './advisory.js';
+import { GO } from './rows/go.js';
+import { NPM_SDK } from './rows/npm-sdk.js';
+import { NPM_SERVERS } from './rows/npm-servers.js';
+import { NUGET } from './rows/nuget.js';
+import { PYPI } from './rows/pypi.js';
+import { RUBYGEMS } from './rows/rubygems.js';
 
-/** Names are in the canonical form of their registry. */
-export const ADVISORIES: Record<Ecosystem, Record<string, readonly Advisory[]>> = {
-  npm: {},
-  pypi: {},
-  go: {},
-  rubygems: {
-    mcp: [
-      {
-        id: 'GHSA-qvqr-5cv7-wh35',
-        cve: 'CVE-2026-33946',
-        severity: 'high',
-        summary: "A second GET with the session id takes over the session's stream",
-        fixed: '0.9.2',
-        url: 'https://github.com/modelcontextprotocol/ruby-sdk/security/advisories/GHSA-qvqr-5cv7-wh35',
-      },
-    ],
-  },
-  nuget: {},
+/** The official SDKs and some widely used servers and bridges. It is no full vulnerability database. */
+export const ADVISORIES: Record<Ecosystem, readonly AdvisoryRow[]> = {
+  npm: [...NPM_SDK, ...NPM_SERVERS],
+  pypi: PYPI,
+  go: GO,
+  rubygems: RUBYGEMS,
+  nuget: NUGET,
 };
