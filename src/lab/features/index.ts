@@ -1,0 +1,8 @@
+import type { Settings } from '../settings.js';
+import { basics } from './basics.js';
+import { descriptions } from './descriptions.js';
+import type { Feature } from './feature.js';
+import { profile } from './profile.js';
+
+/** To add flawed tools: a file in this folder, a line here, and a line in ../flaws.ts for each flaw. */
+export const FEATURES: ((settings: Settings) => Feature)[] = [basics, descriptions, profile];

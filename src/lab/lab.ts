@@ -1,0 +1,48 @@
+import { listen } from './http/listen.js';
+import { ResourceServer } from './http/resource-server.js';
+import { createRouter, MCP_PATH, SSE_PATH } from './http/router.js';
+import { type Issuer, startIssuer, type Tokens } from './issuer.js';
+import { Servers } from './servers.js';
+import { type LabOptions, resolveSettings } from './settings.js';
+
+export interface Lab {
+  /** Streamable HTTP: with sessions, and stateless in revision 2026-07-28. */
+  url: string;
+  /** The legacy HTTP+SSE transport. */
+  sseUrl: string;
+  /** Issued for `url`, and good for `sseUrl` too. */
+  tokens: Tokens;
+  issuer: Issuer;
+  close(): Promise<void>;
+}
+
+/**
+ * Starts a practice server on loopback. It is a correct one, apart from the flaws named.
+ *
+ * @example const lab = await startLab({ flaws: ['session-owner-post'] });
+ */
+export async function startLab(options: LabOptions = {}): Promise<Lab> {
+  const settings = resolveSettings(options);
+  const listener = await listen({
+    port: settings.port,
+    tls: settings.tls,
+    allInterfaces: settings.has('http-bind'),
+    insecureParser: settings.has('http-framing'),
+    oldTls: settings.has('http-tls'),
+  });
+  const url = listener.origin + MCP_PATH;
+  const issuer = await startIssuer(settings);
+  const servers = new Servers(settings);
+  const router = createRouter(settings, new ResourceServer(settings, issuer, url), servers);
+  listener.serve(router.handle);
+  return {
+    url,
+    sseUrl: listener.origin + SSE_PATH,
+    tokens: await issuer.tokensFor(url),
+    issuer,
+    async close() {
+      await router.close();
+      await Promise.all([listener.close(), issuer.close(), servers.close()]);
+    },
+  };
+}
