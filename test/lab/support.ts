@@ -7,10 +7,11 @@ import {
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { onTestFinished } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { startLab } from '../../src/lab/lab.js';
 
-export const CLIENT_INFO = { name: 'test', version: '1' };
+const CLIENT_INFO = { name: 'test', version: '1' };
+export const PING = rpc('ping');
 export const INITIALIZE = rpc('initialize', {
   protocolVersion: '2025-11-25',
   capabilities: {},
@@ -62,7 +63,7 @@ export async function connect(lab, kind, token, capabilities = {}) {
 }
 
 /** Sends what an official client will not. Resolves with the response once its headers are in. */
-export function send(url, { token, session, body, method = body ? 'POST' : 'GET', headers } = {}) {
+function send(url, { token, session, body, method = body ? 'POST' : 'GET', headers } = {}) {
   return new Promise((resolve, reject) => {
     const outgoing = plainRequest(url, {
       method,
@@ -93,14 +94,24 @@ export async function openSession(lab, token = lab.tokens.owner) {
 /** A GET stream whose `text` grows as events come. */
 export async function openStream(url, options) {
   const response = await send(url, options);
-  const stream = { status: response.statusCode, text: '', ended: false };
+  const stream = { status: response.statusCode, text: '' };
   response.setEncoding('utf8').on('data', (chunk) => {
     stream.text += chunk;
   });
-  response
-    .on('error', () => {})
-    .on('close', () => {
-      stream.ended = true;
-    });
+  response.on('error', () => {});
   return stream;
+}
+
+export const served = async (url, options) => (await ask(url, options)).status < 300;
+export const initialize = (lab, options) =>
+  ask(lab.url, { token: lab.tokens.owner, body: INITIALIZE, ...options });
+export const initializes = async (lab, options) => (await initialize(lab, options)).status === 200;
+export const alive = (lab, session) => served(lab.url, { token: lab.tokens.owner, session, body: PING });
+
+/** A test for each row of [flaw, a probe that tells whether it shows, options of both labs]. */
+export function showsOnlyWhenOn(rows) {
+  it.for(rows)('%s shows only when it is on', async ([flaw, shows, options]) => {
+    expect(await shows(await testLab({ ...options, flaws: [flaw] }))).toBe(true);
+    expect(await shows(await testLab(options))).toBe(false);
+  });
 }

@@ -2,7 +2,17 @@ import type { Settings } from '../settings.js';
 import { basics } from './basics.js';
 import { descriptions } from './descriptions.js';
 import type { Feature } from './feature.js';
+import { notes } from './notes.js';
+import { orders } from './orders.js';
 import { profile } from './profile.js';
+import { tasks } from './tasks.js';
 
 /** To add flawed tools: a file in this folder, a line here, and a line in ../flaws.ts for each flaw. */
-export const FEATURES: ((settings: Settings) => Feature)[] = [basics, descriptions, profile];
+export const FEATURES: ((settings: Settings) => Feature)[] = [
+  basics,
+  descriptions,
+  profile,
+  notes,
+  tasks,
+  orders,
+];

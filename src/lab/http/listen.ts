@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import { createServer as createTlsServer } from 'node:https';
+import { createServer as createTlsServer, type Server, type ServerOptions } from 'node:https';
 import type { AddressInfo, Socket } from 'node:net';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
@@ -29,11 +29,22 @@ export interface Listener {
 // OpenSSL 3 signs TLS 1.0 and 1.1 handshakes only at security level 0.
 const OLD_TLS = { minVersion: 'TLSv1', ciphers: 'DEFAULT@SECLEVEL=0' } as const;
 
+function createHttps(options: ServerOptions): Server {
+  try {
+    return createTlsServer(options);
+  } catch (cause) {
+    throw new BulwarkError('lab-bad-certificate', `Cannot use the key and certificate: ${messageOf(cause)}`, {
+      nextStep: 'Give a PEM key with no passphrase, and the PEM certificate that belongs to it.',
+      cause,
+    });
+  }
+}
+
 export async function listen(options: ListenOptions): Promise<Listener> {
   const { port = 0, tls } = options;
   const parser = { insecureHTTPParser: options.insecureParser ?? false };
   const server = tls
-    ? createTlsServer({ ...parser, ...tls, ...(options.oldTls && OLD_TLS) })
+    ? createHttps({ ...parser, ...tls, ...(options.oldTls && OLD_TLS) })
     : createServer(parser);
   const sockets = new Set<Socket>();
   server.on('connection', (socket: Socket) => {
