@@ -1,0 +1,65 @@
+import { request } from 'undici';
+import { isObject, type JsonObject, tryParseJson } from '../base/json.js';
+
+export interface OAuthRequest {
+  url: string;
+  method?: string;
+  headers?: Record<string, string>;
+  body?: string;
+}
+
+export interface OAuthReply {
+  status: number;
+  headers: Record<string, string | string[] | undefined>;
+  text: string;
+}
+
+/** Sends one request, follows no redirect, and rejects when no whole reply arrives. */
+export type Send = (request: OAuthRequest) => Promise<OAuthReply>;
+
+const TIMEOUT_MS = 5000;
+const MAX_BYTES = 1024 * 1024;
+
+/** For an issuer that the operator chose. A URL that a server chose needs a `Send` with an address policy. */
+export const sendDirect: Send = async ({ url, ...options }) => {
+  const { statusCode, headers, body } = await request(url, {
+    ...options,
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  });
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of body) {
+    size += chunk.length;
+    if (size > MAX_BYTES) throw new Error(`the reply is larger than ${MAX_BYTES} bytes`);
+    chunks.push(chunk);
+  }
+  return { status: statusCode, headers, text: Buffer.concat(chunks).toString() };
+};
+
+export function getJson(url: string): OAuthRequest {
+  return { url, headers: { accept: 'application/json' } };
+}
+
+export function postForm(
+  url: string,
+  fields: Record<string, string>,
+  headers: Record<string, string> = {},
+): OAuthRequest {
+  return {
+    url,
+    method: 'POST',
+    headers: { accept: 'application/json', 'content-type': 'application/x-www-form-urlencoded', ...headers },
+    body: new URLSearchParams(fields).toString(),
+  };
+}
+
+/** RFC 6749 section 2.3.1: both parts are URL-encoded before they are joined. */
+export function basicAuthorization(clientId: string, clientSecret: string): string {
+  return `Basic ${btoa(`${encodeURIComponent(clientId)}:${encodeURIComponent(clientSecret)}`)}`;
+}
+
+/** The JSON object in a successful reply. */
+export function documentIn({ status, text }: OAuthReply): JsonObject | undefined {
+  const document = status >= 200 && status < 300 ? tryParseJson(text) : undefined;
+  return isObject(document) ? document : undefined;
+}
