@@ -1,6 +1,6 @@
 import { andThen, type MaybePromise } from '../base/maybe-promise.js';
 import { type OwnerKey, tupleKey } from './keys.js';
-import { type Entry, NEVER, type Store, type Table } from './store.js';
+import { type Entry, expiryAfter, type Store, type Table } from './store.js';
 
 /** A value that a server handed out. It matches byte for byte, or not at all. */
 export interface GrantName {
@@ -76,7 +76,7 @@ export class Grants {
         key: keyOf(name, owner),
         owner,
         data: JSON.stringify(details),
-        expiresAt: Math.min(Math.ceil(this.#now() + (ttlMs ?? NEVER)), NEVER),
+        expiresAt: expiryAfter(this.#now(), ttlMs),
       },
       evict ? { perOwner, evict } : {},
     );

@@ -2,14 +2,18 @@ import { BulwarkError } from '../base/errors.js';
 import { memoryStore } from './memory.js';
 import type { Store, StoreOptions } from './store.js';
 
+export async function openRedis(url: string, options?: StoreOptions): Promise<Store> {
+  if (/^rediss?:\/\//.test(url) && URL.canParse(url))
+    return (await import('./redis.js')).redisStore(url, options);
+  // The URL is left out, because it may hold a password.
+  throw new BulwarkError('store-location', "The store's URL is not a Redis URL.", {
+    nextStep: 'Write redis://HOST:PORT (for Valkey too), or rediss:// for TLS. Percent-encode a password.',
+  });
+}
+
 /** @param location `memory`, a `redis://` or `rediss://` URL, or the folder of an embedded store. */
 export async function openStore(location: string, options?: StoreOptions): Promise<Store> {
   if (location === 'memory') return memoryStore(options);
-  const scheme = /^([a-z][a-z0-9+.-]*):\/\//i.exec(location)?.[1];
-  if (scheme === undefined) return (await import('./embedded.js')).embeddedStore(location, options);
-  if (/^rediss?$/.test(scheme) && URL.canParse(location))
-    return (await import('./redis.js')).redisStore(location, options);
-  throw new BulwarkError('store-location', `The store's ${scheme}:// URL cannot be used.`, {
-    nextStep: 'Write redis://HOST:PORT (for Valkey too), rediss:// for TLS, a folder, or memory.',
-  });
+  if (location.includes('://')) return openRedis(location, options);
+  return (await import('./embedded.js')).embeddedStore(location, options);
 }

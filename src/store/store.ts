@@ -8,6 +8,11 @@ export const FORMAT_VERSION = 1;
 /** The `expiresAt` of an entry that lasts until it is removed. Fourteen digits survive Lua's JSON. */
 export const NEVER = 99_999_999_999_999;
 
+/** When an entry that is written now expires. Without `ttlMs`, never. */
+export function expiryAfter(now: number, ttlMs: number = NEVER): number {
+  return Math.min(Math.ceil(now + ttlMs), NEVER);
+}
+
 /** Times are whole milliseconds since the epoch. */
 export interface Entry {
   /** From `tupleKey`. */
@@ -77,7 +82,7 @@ export interface Tally {
 /** The memory and embedded stores answer reads and counters at once. Redis answers with promises. */
 export interface Store {
   readonly now: () => number;
-  /** @param name Letters, digits and hyphens. */
+  /** @param name Letters, digits, `_` and `-`. */
   table(name: string): Table;
   /** Adds to a counter whose window starts at its first use. Adding 0 reads it. */
   increment(counter: string, windowMs: number, by?: number): MaybePromise<Tally>;
