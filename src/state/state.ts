@@ -36,25 +36,24 @@ export class State<Value> {
   readonly #updates = new Map<string, Promise<unknown>>();
 
   constructor(store: Store, options: StateOptions) {
+    const { name, perOwner = 1000, total = 100_000 } = options;
     this.#store = store;
-    this.#table = store.table(`state-${options.name}`);
+    this.#table = store.table(`state-${name}`, { perOwner, total });
     this.#options = options;
   }
 
   /** Stores the value and gives its new handle. At a quota it throws, and nothing is dropped. */
   async create(owner: Owner, value: Value): Promise<string> {
-    const { name, perOwner = 1000, total = 100_000 } = this.#options;
+    const { name } = this.#options;
     const handle = randomHandle();
-    const { outcome } = await this.#table.add(
-      { key: stateKey(owner, handle), owner: keyOfOwner(owner), ...this.#contents(handle, value) },
-      { perOwner, total },
-    );
+    const { outcome } = await this.#table.add({
+      key: stateKey(owner, handle),
+      owner: keyOfOwner(owner),
+      ...this.#contents(handle, value),
+    });
     if (outcome === 'added') return handle;
     throw outcome === 'owner-full'
-      ? new BulwarkError(
-          'state-quota',
-          `You have reached the limit of ${perOwner} ${name}. Delete one first.`,
-        )
+      ? new BulwarkError('state-quota', `You have reached your limit of ${name}. Delete one first.`)
       : new BulwarkError('state-full', `There is no room for more ${name}. Try again later.`);
   }
 

@@ -16,10 +16,12 @@ const LAST = '\x7f';
 function openDatabase(folder: string): RootDatabase<unknown, string> {
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    // Without overlapping sync, a commit resolves only once it is on the disk.
     const database = open<unknown, string>(join(folder, 'grants.mdb'), {
       encoding: 'json',
+      // A commit then resolves only once it is on the disk.
       overlappingSync: false,
+      // With it, a failed commit rejects a promise that nobody can handle, and ends the process.
+      eventTurnBatching: false,
     });
     if (database.get('format') === undefined) database.putSync('format', FORMAT_VERSION);
     return database;
@@ -41,7 +43,10 @@ export async function embeddedStore(folder: string, options: StoreOptions = {}):
     try {
       return await database.transaction(work);
     } catch (cause) {
-      throw new StoreUnavailableError(folder, cause);
+      // lmdb prints why a commit failed, and rejects a second promise that must be handled too.
+      const { commitError } = cause as { commitError?: Promise<never> };
+      commitError?.catch(() => {});
+      throw new StoreUnavailableError(folder, commitError ? 'a commit failed. Is the disk full?' : cause);
     }
   };
   return localStore(
@@ -49,7 +54,9 @@ export async function embeddedStore(folder: string, options: StoreOptions = {}):
       get: (key) => database.get(key),
       set: (key, value) => database.putSync(key, value),
       delete: (key) => database.removeSync(key),
-      keys: (prefix) => database.getKeys({ start: prefix, end: prefix + LAST }),
+      mark: (mark) => database.putSync(mark, 0),
+      unmark: (mark) => database.removeSync(mark),
+      marks: (prefix) => database.getKeys({ start: prefix, end: prefix + LAST }),
       transact,
       ping: () => transact(() => void database.putSync('format', FORMAT_VERSION)),
       close: () => database.close(),

@@ -49,7 +49,8 @@ export class Grants {
   readonly #options: GrantsOptions;
 
   constructor(store: Store, options: GrantsOptions) {
-    this.#table = store.table(options.table);
+    const { table, perOwner, evict } = options;
+    this.#table = store.table(table, evict ? { perOwner, evict } : {});
     this.#now = store.now;
     this.#options = options;
   }
@@ -70,16 +71,12 @@ export class Grants {
 
   /** Resolves once the grant is committed, or to false if the value is another owner's. */
   async claim(name: GrantName, owner: OwnerKey, { ttlMs, ...details }: ClaimOptions = {}): Promise<boolean> {
-    const { perOwner, evict } = this.#options;
-    const { outcome } = await this.#table.add(
-      {
-        key: keyOf(name, owner),
-        owner,
-        data: JSON.stringify(details),
-        expiresAt: expiryAfter(this.#now(), ttlMs),
-      },
-      evict ? { perOwner, evict } : {},
-    );
+    const { outcome } = await this.#table.add({
+      key: keyOf(name, owner),
+      owner,
+      data: JSON.stringify(details),
+      expiresAt: expiryAfter(this.#now(), ttlMs),
+    });
     return outcome === 'added' || outcome === 'held';
   }
 

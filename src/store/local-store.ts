@@ -16,7 +16,7 @@ export function localStore(
   });
   return {
     now,
-    table: (name) => new OrderedTable(map, name, now),
+    table: (name, limits = {}) => new OrderedTable(map, name, limits, now),
     increment(counter, windowMs, by = 1) {
       const time = now();
       let window = counters.get(counter);

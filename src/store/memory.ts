@@ -9,14 +9,11 @@ export function memoryStore(options: StoreOptions = {}): Store {
   return localStore(
     {
       get: (key) => values.get(key),
-      set(key, value) {
-        if (!values.has(key)) sorted.add(key);
-        values.set(key, value);
-      },
-      delete(key) {
-        if (values.delete(key)) sorted.delete(key);
-      },
-      keys: (prefix) => sorted.startingWith(prefix),
+      set: (key, value) => values.set(key, value),
+      delete: (key) => values.delete(key),
+      mark: (mark) => sorted.add(mark),
+      unmark: (mark) => sorted.delete(mark),
+      marks: (prefix) => sorted.startingWith(prefix),
       transact: async (work) => work(),
       ping: async () => {},
       close: async () => {},

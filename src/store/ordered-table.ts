@@ -11,21 +11,24 @@ import {
   type Table,
 } from './store.js';
 
-/** What the memory and embedded stores provide: a map whose keys can be read in order. */
+/** What the memory and embedded stores provide: a map, and a set of marks that can be read in order. */
 export interface OrderedMap {
   get(key: string): unknown;
   set(key: string, value: unknown): void;
   delete(key: string): void;
-  /** In ascending order. The map must not change until the caller has stopped reading. */
-  keys(prefix: string): Iterable<string>;
+  /** A mark is added only when absent, and removed only when present. */
+  mark(mark: string): void;
+  unmark(mark: string): void;
+  /** In ascending order. Nothing may change until the caller has stopped reading. */
+  marks(prefix: string): Iterable<string>;
   /** Runs `work` with no other writer, and resolves once its changes are committed. */
   transact<T>(work: () => T): Promise<T>;
 }
 
 const DIGITS = String(NEVER).length;
 
-/** An index holds its members in keys, as `index + score + member`, so that they sort by score. */
-function indexKey(index: string, score: number, member: string): string {
+/** An index holds its members in marks, as `index + score + member`, so that they sort by score. */
+function markOf(index: string, score: number, member: string): string {
   return index + String(score).padStart(DIGITS, '0') + member;
 }
 
@@ -33,11 +36,13 @@ function indexKey(index: string, score: number, member: string): string {
 export class OrderedTable implements Table {
   readonly #map: OrderedMap;
   readonly #name: string;
+  readonly #limits: Limits;
   readonly #now: () => number;
 
-  constructor(map: OrderedMap, name: string, now: () => number) {
+  constructor(map: OrderedMap, name: string, limits: Limits, now: () => number) {
     this.#map = map;
     this.#name = name;
+    this.#limits = limits;
     this.#now = now;
   }
 
@@ -46,10 +51,10 @@ export class OrderedTable implements Table {
     return entry && entry.expiresAt > this.#now() ? entry : undefined;
   }
 
-  add(entry: Entry, limits: Limits = {}): Promise<Addition> {
+  add(entry: Entry): Promise<Addition> {
     return this.#map.transact(() => {
       const removed: Removal[] = [];
-      return { outcome: this.#add(entry, limits, removed), removed };
+      return { outcome: this.#add(entry, removed), removed };
     });
   }
 
@@ -57,7 +62,7 @@ export class OrderedTable implements Table {
     return this.#map.transact(() => {
       const entry = this.get(key);
       if (!entry || (ifData !== undefined && entry.data !== ifData)) return false;
-      this.#erase(entry);
+      this.#unindex(entry);
       this.#write({ ...entry, ...change });
       return true;
     });
@@ -83,7 +88,8 @@ export class OrderedTable implements Table {
     return this.#map.transact(() => this.#expired(owner, SWEEP_BATCH).map((entry) => this.#drop(entry)));
   }
 
-  #add(entry: Entry, limits: Limits, removed: Removal[]): Addition['outcome'] {
+  #add(entry: Entry, removed: Removal[]): Addition['outcome'] {
+    const limits = this.#limits;
     const take = (victim: Entry | undefined, reason: Removal['reason']): boolean => {
       if (victim) removed.push({ entry: this.#drop(victim), reason });
       return victim !== undefined;
@@ -91,7 +97,7 @@ export class OrderedTable implements Table {
     const held = this.get(entry.key);
     if (held) {
       if (held.owner !== entry.owner) return 'taken';
-      this.#erase(held);
+      this.#unindex(held);
       this.#write(entry);
       return 'held';
     }
@@ -130,11 +136,11 @@ export class OrderedTable implements Table {
     return undefined;
   }
 
-  /** Never takes from an owner who has no more than the newcomer: a flood then only displaces itself. */
+  /** Never leaves an owner with fewer than the newcomer, so a flood cannot take anyone's last entry. */
   #heaviestIdle(newcomer: OwnerKey): Entry | undefined {
     let searched = 0;
     for (const owner of this.#members(`${this.#name}/w/`) as Iterable<OwnerKey>) {
-      if (searched++ === EVICTION_OWNERS || this.count(owner) <= this.count(newcomer)) break;
+      if (searched++ === EVICTION_OWNERS || this.count(owner) <= this.count(newcomer) + 1) break;
       const entry = this.#oldestIdle(owner);
       if (entry) return entry;
     }
@@ -142,9 +148,9 @@ export class OrderedTable implements Table {
   }
 
   *#members(index: string, maxScore: number = NEVER): Iterable<string> {
-    for (const key of this.#map.keys(index)) {
-      if (Number(key.slice(index.length, index.length + DIGITS)) > maxScore) return;
-      yield key.slice(index.length + DIGITS);
+    for (const mark of this.#map.marks(index)) {
+      if (Number(mark.slice(index.length, index.length + DIGITS)) > maxScore) return;
+      yield mark.slice(index.length + DIGITS);
     }
   }
 
@@ -156,42 +162,38 @@ export class OrderedTable implements Table {
     return this.#map.get(`${this.#name}/e/${key}`) as Entry | undefined;
   }
 
-  /** Every key that an entry occupies, with its value. */
-  #records(entry: Entry): [string, unknown][] {
-    const { key, owner, expiresAt, alias } = entry;
-    const records: [string, unknown][] = [
-      [`${this.#name}/e/${key}`, entry],
-      [indexKey(this.#byExpiry(owner), expiresAt, key), 0],
-    ];
-    if (expiresAt < NEVER) records.push([indexKey(this.#byExpiry(), expiresAt, key), 0]);
-    if (alias) records.push([`${this.#name}/a/${alias}`, key]);
-    return records;
+  #marksOf({ key, owner, expiresAt }: Entry): string[] {
+    const indexes = expiresAt < NEVER ? [this.#byExpiry(owner), this.#byExpiry()] : [this.#byExpiry(owner)];
+    return indexes.map((index) => markOf(index, expiresAt, key));
   }
 
   #write(entry: Entry): void {
-    for (const [key, value] of this.#records(entry)) this.#map.set(key, value);
+    this.#map.set(`${this.#name}/e/${entry.key}`, entry);
+    if (entry.alias) this.#map.set(`${this.#name}/a/${entry.alias}`, entry.key);
+    for (const mark of this.#marksOf(entry)) this.#map.mark(mark);
   }
 
-  #erase(entry: Entry): void {
-    for (const [key] of this.#records(entry)) this.#map.delete(key);
+  #unindex(entry: Entry): void {
+    if (entry.alias) this.#map.delete(`${this.#name}/a/${entry.alias}`);
+    for (const mark of this.#marksOf(entry)) this.#map.unmark(mark);
   }
 
   #drop(entry: Entry): Entry {
-    this.#erase(entry);
+    this.#unindex(entry);
+    this.#map.delete(`${this.#name}/e/${entry.key}`);
     this.#recount(entry.owner, -1);
     return entry;
   }
 
   #recount(owner: OwnerKey, by: 1 | -1): void {
     const before = this.count(owner);
-    const weightKey = (count: number): string => indexKey(`${this.#name}/w/`, NEVER - count, owner);
+    const after = before + by;
     this.#map.set(`${this.#name}/n/`, this.count() + by);
-    this.#map.delete(weightKey(before));
-    if (before + by === 0) {
-      this.#map.delete(`${this.#name}/n/${owner}`);
-      return;
-    }
-    this.#map.set(`${this.#name}/n/${owner}`, before + by);
-    this.#map.set(weightKey(before + by), 0);
+    if (after > 0) this.#map.set(`${this.#name}/n/${owner}`, after);
+    else this.#map.delete(`${this.#name}/n/${owner}`);
+    // Ranking owners costs two more pages in each commit, and only eviction at the total reads it.
+    if (!this.#limits.evict || this.#limits.total === undefined) return;
+    if (before > 0) this.#map.unmark(markOf(`${this.#name}/w/`, NEVER - before, owner));
+    if (after > 0) this.#map.mark(markOf(`${this.#name}/w/`, NEVER - after, owner));
   }
 }

@@ -54,7 +54,7 @@ local function oldestIdle(owner)
 end
 local function heaviestIdle(newcomer)
   for _, owner in ipairs(redis.call('ZRANGE', weights, 0, ${EVICTION_OWNERS - 1})) do
-    if count(owner) <= count(newcomer) then break end
+    if count(owner) <= count(newcomer) + 1 then break end
     local entry = oldestIdle(owner)
     if entry then return entry end
   end

@@ -4,6 +4,7 @@ import {
   type Addition,
   type Entry,
   FORMAT_VERSION,
+  type Limits,
   type Removal,
   requireFormat,
   type Store,
@@ -23,7 +24,13 @@ type Client = Valkey & {
 /** Turns each failure of a command into an outage. */
 type Guarded = <T>(command: Promise<T>) => Promise<T>;
 
-function redisTable(client: Client, guarded: Guarded, name: string, now: () => number): Table {
+function redisTable(
+  client: Client,
+  guarded: Guarded,
+  name: string,
+  limits: Limits,
+  now: () => number,
+): Table {
   const prefix = `${PREFIX}:table:${name}`;
   const run = <T>(operation: string, ...args: string[]): Promise<T> =>
     guarded(client.table(prefix, operation, now(), ...args) as Promise<T>);
@@ -34,7 +41,7 @@ function redisTable(client: Client, guarded: Guarded, name: string, now: () => n
       const entry: Entry | undefined = text === null ? undefined : JSON.parse(text);
       return entry && entry.expiresAt > now() ? entry : undefined;
     },
-    async add(entry, limits = {}) {
+    async add(entry) {
       const [outcome, removed] = await run<[Addition['outcome'], string[]]>(
         'add',
         JSON.stringify(entry),
@@ -102,7 +109,7 @@ export async function redisStore(url: string, { now = Date.now }: StoreOptions =
   }
   return {
     now,
-    table: (name) => redisTable(client, guarded, name, now),
+    table: (name, limits = {}) => redisTable(client, guarded, name, limits, now),
     async increment(counter, windowMs, by = 1) {
       const [count, resetMs] = await guarded(client.counter(`${PREFIX}:counter:${counter}`, windowMs, by));
       return { count, resetMs };

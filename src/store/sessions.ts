@@ -41,7 +41,12 @@ export class Sessions<Data> {
   readonly #holds = new Map<string, { count: number; leasedUntil: number }>();
 
   constructor(store: Store, options: SessionsOptions<Data>) {
-    this.#table = store.table(`sessions-${Buffer.from(tupleKey(options.upstream)).toString('hex', 0, 8)}`);
+    const { upstream, perOwner, total } = options;
+    this.#table = store.table(`sessions-${tupleKey(upstream).slice(0, 12)}`, {
+      perOwner,
+      total,
+      evict: true,
+    });
     this.#now = store.now;
     this.#options = options;
     this.#tickMs = Math.ceil(Math.min(MAX_TICK_MS, options.idleMs / (2 * LEASE_TICKS)));
@@ -68,10 +73,7 @@ export class Sessions<Data> {
     // Before the store picks a session to evict, it must know which are in use. Opens that are still on
     // their way are not counted yet, hence the margin.
     const flushed = owned >= perOwner / 2 || all >= total * 0.9 ? this.#flush() : undefined;
-    const [{ outcome, removed }] = await Promise.all([
-      this.#table.add(entry, { perOwner, total, evict: true }),
-      flushed,
-    ]);
+    const [{ outcome, removed }] = await Promise.all([this.#table.add(entry), flushed]);
     for (const removal of removed) this.#ended(removal);
     if (outcome === 'added') return { id, session: { key: entry.key, owner, data } };
     return { full: outcome === 'owner-full' ? 'owner' : 'total' };

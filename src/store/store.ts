@@ -55,7 +55,7 @@ export interface Addition {
  */
 export interface Table {
   get(key: string): MaybePromise<Entry | undefined>;
-  add(entry: Entry, limits?: Limits): Promise<Addition>;
+  add(entry: Entry): Promise<Addition>;
   /** With `ifData`, changes the entry only if it still holds that data. */
   update(key: string, change: EntryChange, ifData?: string): Promise<boolean>;
   /** Removes the entry, expired or not, if it is this owner's. Only one caller receives it. */
@@ -83,7 +83,7 @@ export interface Tally {
 export interface Store {
   readonly now: () => number;
   /** @param name Letters, digits, `_` and `-`. */
-  table(name: string): Table;
+  table(name: string, limits?: Limits): Table;
   /** Adds to a counter whose window starts at its first use. Adding 0 reads it. */
   increment(counter: string, windowMs: number, by?: number): MaybePromise<Tally>;
   /** Rejects during an outage. */
