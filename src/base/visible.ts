@@ -17,3 +17,11 @@ export function visible(text: string): string {
 export function clip(text: string, max: number): string {
   return text.length <= max ? text : `${text.slice(0, max - 1).replace(/\p{Cs}$/u, '')}…`;
 }
+
+/** Indented JSON that is safe in a terminal too: the same value, with every unseen character escaped. */
+export function visibleJson(value: unknown): string {
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value, null, 2).replace(UNSEEN, (char) =>
+    char === '\n' ? char : char.split('').map(escaped).join(''),
+  );
+}

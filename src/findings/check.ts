@@ -26,6 +26,23 @@ export interface CheckInfo {
   fix: string;
 }
 
+/** A check's description alone, as plain data. */
+export function infoOf({
+  id,
+  family,
+  title,
+  severity,
+  basis,
+  spec,
+  cwe,
+  advisories,
+  risk,
+  method,
+  fix,
+}: CheckInfo): CheckInfo {
+  return { id, family, title, severity, basis, spec, cwe, advisories, risk, method, fix };
+}
+
 export interface Verdict {
   outcome: Outcome;
   message: string;
@@ -76,23 +93,30 @@ export const skipped = (message: string, enable: string, details?: Details): Ver
   ...details,
 });
 
-/** Judges the facts with each check. A verdict that names no subject or server gets the one in `scope`. */
-export function runChecks<Facts>(
-  checks: readonly Check<Facts>[],
-  facts: Facts,
-  scope: { subject: string; server?: string },
-): Result[] {
+/** Where a verdict that names no subject or server of its own belongs. */
+export interface Scope {
+  subject: string;
+  server?: string;
+}
+
+export function resultOf(check: CheckInfo, verdict: Verdict, scope: Scope): Result {
+  const { outcome, message, enable } = verdict;
+  return {
+    check: check.id,
+    outcome,
+    severity: outcome === 'fail' ? (verdict.severity ?? check.severity) : 'info',
+    server: verdict.server ?? scope.server,
+    subject: verdict.subject ?? scope.subject,
+    message: enable ? `${message} ${enable}` : message,
+    enable,
+    evidence: verdict.evidence ?? [],
+    location: verdict.location,
+  };
+}
+
+/** Judges the facts with each check. */
+export function runChecks<Facts>(checks: readonly Check<Facts>[], facts: Facts, scope: Scope): Result[] {
   return checks.flatMap((check) =>
-    [check.judge(facts)].flat().map(({ outcome, severity, message, enable, evidence, ...place }) => ({
-      check: check.id,
-      outcome,
-      severity: outcome === 'fail' ? (severity ?? check.severity) : 'info',
-      server: place.server ?? scope.server,
-      subject: place.subject ?? scope.subject,
-      message: enable ? `${message} ${enable}` : message,
-      enable,
-      evidence: evidence ?? [],
-      location: place.location,
-    })),
+    [check.judge(facts)].flat().map((verdict) => resultOf(check, verdict, scope)),
   );
 }

@@ -1,5 +1,5 @@
 import { PRODUCT } from '../base/product.js';
-import type { CheckInfo } from './check.js';
+import { type CheckInfo, infoOf } from './check.js';
 import { atLeast, type Location, OUTCOMES, type Result, SEVERITIES, type Severity } from './result.js';
 
 /** `auto` is a remote server whose transport is not stated. */
@@ -68,8 +68,7 @@ export function createReport(
         SEVERITIES.indexOf(b.severity) - SEVERITIES.indexOf(a.severity),
     ),
     notes: parts.notes,
-    // The round trip leaves each check's description and drops its `judge`.
-    checks: JSON.parse(JSON.stringify(parts.checks)),
+    checks: parts.checks.map(infoOf),
   };
 }
 

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../base/json.js';
+import { isObject, type JsonObject } from '../base/json.js';
 
 const NAME_PARAMS = new Map([
   ['tools/call', 'name'],
@@ -26,4 +26,21 @@ export function encodeMirrored(value: string): string {
 export function decodeMirrored(header: string): string {
   const encoded = WRAPPED.exec(header)?.[1];
   return encoded === undefined ? header : Buffer.from(encoded, 'base64').toString();
+}
+
+const HEADER_TOKEN = /^[!#$%&'*+.^_`|~\w-]+$/;
+
+/** The `Mcp-Param-*` headers for a call: one for each argument whose schema has `x-mcp-header`. */
+export function parameterHeaders(schema: unknown, value: unknown): Record<string, string> {
+  if (!isObject(schema) || value === undefined || value === null) return {};
+  const { properties, 'x-mcp-header': name } = schema;
+  if (isObject(value)) {
+    if (!isObject(properties)) return {};
+    return Object.assign(
+      {},
+      ...Object.keys(value).map((key) => parameterHeaders(properties[key], value[key])),
+    );
+  }
+  const mirrors = typeof name === 'string' && HEADER_TOKEN.test(name) && !Array.isArray(value);
+  return mirrors ? { [`mcp-param-${name.toLowerCase()}`]: encodeMirrored(String(value)) } : {};
 }
