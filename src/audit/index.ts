@@ -1,0 +1,10 @@
+export { BulwarkError } from '../base/errors.js';
+export type { CommandTarget, Target } from '../client/dialer.js';
+export { type Inspection, inspect } from '../client/inspect.js';
+export type { CheckInfo } from '../findings/check.js';
+export type { Evidence } from '../findings/evidence.js';
+export { exitCodeOf, type Report } from '../findings/report.js';
+export type { Outcome, Result, Severity } from '../findings/result.js';
+export type { Listing } from '../protocol/listing.js';
+export { audit } from './audit.js';
+export type { AllowedCall, AuditOptions } from './options.js';

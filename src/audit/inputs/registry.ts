@@ -1,0 +1,3 @@
+import type { AuditCheck } from '../probe.js';
+
+export const INPUT_CHECKS: AuditCheck[] = [];

@@ -1,0 +1,27 @@
+import type { IdAnalysis } from '../analysis/ids/types.js';
+import { fail, pass, type Verdict } from '../findings/check.js';
+import type { Evidence } from '../findings/evidence.js';
+
+/** The verdict on sampled session ids or handles. `undefined` if they were too few. */
+export function judgeIds(
+  { strength, pattern, bits, summary, proof, points }: IdAnalysis,
+  count: number,
+  noun: string,
+): Verdict | undefined {
+  const evidence: Evidence[] = [
+    {
+      kind: 'text',
+      label: 'Analysis',
+      text: `pattern ${pattern}, about ${Math.round(bits)} unpredictable bits, ${count} samples`,
+    },
+    { kind: 'samples', label: `The sampled ${noun}, in order`, points },
+  ];
+  if (strength === 'unknown') return undefined;
+  if (strength === 'strong')
+    return pass(`${summary} Sampling cannot show that the generator's seed is secret.`, { evidence });
+  if (strength === 'marginal') return fail(summary, { evidence, severity: 'low' });
+  const guesses =
+    proof?.guesses === 1 ? 'at the first guess' : `within ${proof?.guesses.toLocaleString('en')} guesses`;
+  const proved = proof ? ` The audit predicted its own next one ${guesses}.` : '';
+  return fail(summary + proved, { evidence, severity: strength === 'weak' && bits > 40 ? 'medium' : 'high' });
+}

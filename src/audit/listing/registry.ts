@@ -1,0 +1,14 @@
+import type { DefinitionFacts } from '../../definitions/facts.js';
+import { DEFINITION_CHECKS } from '../../definitions/registry.js';
+import type { AuditCheck, Probe } from '../probe.js';
+
+/** The listing was read on connecting, so this sends nothing. */
+const definitions: Probe<DefinitionFacts> = {
+  stage: 'request',
+  run: async ({ run, listing }) => ({ servers: [{ name: run.serverName, listing }] }),
+};
+
+export const LISTING_CHECKS: AuditCheck[] = DEFINITION_CHECKS.map((check) => ({
+  ...check,
+  probe: definitions,
+}));

@@ -1,0 +1,75 @@
+import { fail, notApplicable, pass, type Verdict } from '../../../findings/check.js';
+import { anonymousAccess } from '../../anonymous-access.js';
+import { ANONYMOUS } from '../../identities.js';
+import { evidenceOf, type Observation } from '../../observation.js';
+import { Inconclusive, type Probe, verdictOf } from '../../probe.js';
+import { type Intrude, type Intrusion, intrudeByDelete, intrudeByGet, intrudeByPost } from './intrusion.js';
+import { requireSessions } from './session.js';
+
+/** The second user is served in a session of their own, so a refusal elsewhere is not about their token. */
+export const secondUser: Probe<Observation> = {
+  stage: 'session',
+  async run(endpoint) {
+    const session = await endpoint.open(endpoint.run.identity('other'));
+    return endpoint.control(session);
+  },
+};
+
+function bySecondUser(intrude: Intrude): Probe<Intrusion> {
+  return {
+    stage: 'session',
+    async run(endpoint) {
+      requireSessions(endpoint);
+      const intrusion = await intrude(endpoint, endpoint.run.identity('other'));
+      if (!intrusion.effect) intrusion.evidence.push((await endpoint.gather(secondUser)).evidence);
+      return intrusion;
+    },
+  };
+}
+
+export const otherPost = bySecondUser(intrudeByPost);
+export const otherGet = bySecondUser(intrudeByGet);
+export const otherDelete = bySecondUser(intrudeByDelete);
+
+export function judgeOwnership(method: string, { attempt, effect, severity, evidence }: Intrusion): Verdict {
+  const request = `A second user's ${method} with the owner's session id`;
+  if (effect) return fail(`${request} ${effect}.`, { severity, evidence });
+  return pass(`${request} had no effect on the owner (${attempt.outcome}).`, { evidence });
+}
+
+export interface IdAloneFacts {
+  intrusions: [method: string, intrusion: Intrusion][];
+  /** Why a method could not be judged, where that is not simply because the server lacks it. */
+  open: Verdict | undefined;
+}
+
+/** The owner's session id with no token, on each method. */
+export const idAlone: Probe<IdAloneFacts> = {
+  stage: 'session',
+  async run(endpoint) {
+    requireSessions(endpoint);
+    const anonymous = await endpoint.gather(anonymousAccess);
+    if (anonymous.served) {
+      throw new Inconclusive(
+        notApplicable(
+          'The server wants no token, so a session id has none to stand in for.',
+          evidenceOf(...anonymous.steps),
+        ),
+      );
+    }
+    const facts: IdAloneFacts = { intrusions: [], open: undefined };
+    for (const [method, intrude] of Object.entries({
+      POST: intrudeByPost,
+      GET: intrudeByGet,
+      DELETE: intrudeByDelete,
+    })) {
+      try {
+        facts.intrusions.push([method, await intrude(endpoint, ANONYMOUS)]);
+      } catch (error) {
+        const verdict = verdictOf(error);
+        if (verdict.outcome !== 'not-applicable' || method === 'POST') facts.open ??= verdict;
+      }
+    }
+    return facts;
+  },
+};

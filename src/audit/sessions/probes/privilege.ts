@@ -1,0 +1,81 @@
+import { readList } from '../../../client/list.js';
+import { errored } from '../../../findings/check.js';
+import { allowedCalls, callTool } from '../../calls.js';
+import { type Endpoint, type Session, WHO } from '../../endpoint.js';
+import type { Identity } from '../../identities.js';
+import { evidenceOf, type Observation } from '../../observation.js';
+import { Inconclusive, type Probe } from '../../probe.js';
+import { requireSessions } from './session.js';
+
+/** What a token is served in a session: each name in a list, and each allowed call, with the exchange that shows it. */
+export interface Access {
+  granted: Map<string, Observation>;
+  steps: Observation[];
+}
+
+export interface PrivilegeFacts {
+  /** The narrow token in a session of its own. */
+  narrowAlone: Access;
+  /** The wide token in its own session. */
+  wide: Access;
+  /** The narrow token in the wide token's session. */
+  narrowInWide: Access;
+}
+
+export const privilege: Probe<PrivilegeFacts> = {
+  stage: 'call',
+  async run(endpoint) {
+    requireSessions(endpoint);
+    const narrow = endpoint.run.identity('narrow');
+    const { session: own, opening } = await endpoint.tryOpen(narrow);
+    if (!own && opening.exchange.status !== 403) {
+      throw new Inconclusive(
+        errored(
+          `The narrow token could not connect (${opening.outcome}). It must be valid for this server.`,
+          evidenceOf(opening),
+        ),
+      );
+    }
+    const narrowAlone = own
+      ? await accessOf(endpoint, own, narrow, 'in its own session')
+      : { granted: new Map(), steps: [opening] };
+    await endpoint.release();
+    const session = await endpoint.take();
+    const wide = await accessOf(endpoint, session, session.identity, 'in their own session');
+    const narrowInWide = await accessOf(
+      endpoint,
+      session,
+      narrow,
+      'in the session that the wide token opened',
+    );
+    if (narrowInWide.steps.some(({ exchange }) => exchange.failure)) await endpoint.survives(session);
+    return { narrowAlone, wide, narrowInWide };
+  },
+};
+
+async function accessOf(endpoint: Endpoint, session: Session, as: Identity, where: string): Promise<Access> {
+  const access: Access = { granted: new Map(), steps: [] };
+  for (const key of ['tools', 'prompts', 'resources'] as const) {
+    if (endpoint.listing[key].length === 0) continue;
+    const names: string[] = [];
+    const step = await endpoint.run.observe(`${WHO[as.actor]} lists ${key} ${where}`, as, async () => {
+      const { items, exchange } = await readList(session.connection, key, { credentials: as.credentials });
+      names.push(...items.map(({ name }) => name));
+      return exchange;
+    });
+    access.steps.push(step);
+    for (const name of names) access.granted.set(`the ${key.slice(0, -1)} ${name}`, step);
+  }
+  for (const call of allowedCalls(endpoint)) {
+    const step = await callTool(
+      endpoint,
+      session,
+      `${WHO[as.actor]} calls ${call.tool.name} ${where}`,
+      call,
+      as,
+    );
+    access.steps.push(step);
+    if (step.served) access.granted.set(`a call of ${call.tool.name}`, step);
+  }
+  return access;
+}

@@ -1,0 +1,15 @@
+import type { Command } from 'commander';
+import type { AuditOptions } from '../audit/options.js';
+
+export type AuthFlags = Record<never, never>;
+
+/** The flags of `audit` for this family. Keep this file light: `--help` loads it. */
+export function addAuthOptions(_command: Command): void {}
+
+/** What the flags add to the settings so far. */
+export async function readAuthOptions(
+  _flags: AuthFlags,
+  _settings: AuditOptions,
+): Promise<Partial<AuditOptions>> {
+  return {};
+}
