@@ -17,6 +17,7 @@ interface Options {
   auth: boolean;
   port?: number;
   idle?: number;
+  upstream?: string;
   tlsKey?: string;
   tlsCert?: string;
 }
@@ -38,11 +39,18 @@ export function define(command: Command): void {
     .addOption(new Option('--fixed', 'a correct server with no flaw').conflicts(['flaw', 'worst']))
     .option('--list', 'list the flaws')
     .addOption(
-      new Option('--stdio', 'serve on stdin and stdout').conflicts(['port', 'idle', 'tlsKey', 'tlsCert']),
+      new Option('--stdio', 'serve on stdin and stdout').conflicts([
+        'port',
+        'idle',
+        'upstream',
+        'tlsKey',
+        'tlsCert',
+      ]),
     )
     .option('--port <port>', 'port on 127.0.0.1 (default: a free one)', integer(0, 65_535))
     .option('--no-auth', 'ask for no token, as behind a guard')
     .option('--idle <seconds>', 'end a session that is idle this long (default: 1800)', integer(1, 86_400))
+    .option('--upstream <url>', 'a loopback URL for the tool check_upstream to call')
     .option('--tls-key <file>', 'serve HTTPS with this PEM key')
     .option('--tls-cert <file>', 'and this PEM certificate')
     .addHelpText('after', EXAMPLES)
@@ -71,6 +79,7 @@ async function run(options: Options): Promise<void> {
     auth: options.auth,
     port: options.port,
     idleMs: options.idle && options.idle * 1000,
+    upstreamUrl: options.upstream,
     tls: await readTls(options),
   };
   const lab = await (await import('../lab/lab.js')).startLab(settings);

@@ -38,6 +38,7 @@ export const FLAWS = {
   'auth-query-token': 'accepts a token in the query string',
   'auth-bypass': 'asks for no token on a batch',
   'auth-metadata': 'publishes no protected resource metadata',
+  'auth-passthrough': "sends the caller's token to its upstream API",
   'tool-poisoning': "hides instructions for the model in a tool's description",
   'tool-changed': "rewrites a tool's description once it has been listed",
 } as const;
@@ -57,6 +58,7 @@ export const LEFT_OUT: Partial<Record<Flaw, string>> = {
   'http-bind': 'it opens a port beyond loopback',
   'http-tls': 'it needs a certificate',
   'auth-required': 'it hides the other auth flaws',
+  'auth-passthrough': 'it needs an upstream',
 };
 
 /** As many flaws as one server can show at once. */

@@ -32,7 +32,7 @@ export async function startLab(options: LabOptions = {}): Promise<Lab> {
   });
   const url = listener.origin + MCP_PATH;
   const issuer = await startIssuer(settings);
-  const servers = new Servers(settings);
+  const servers = await Servers.start(settings);
   const router = createRouter(settings, new ResourceServer(settings, issuer, url), servers);
   listener.serve(router.handle);
   return {

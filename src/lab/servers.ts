@@ -17,8 +17,12 @@ export class Servers {
   readonly #tools: Map<unknown, LabTool>;
   readonly #shared: McpServer | undefined;
 
-  constructor(settings: Settings) {
-    this.#features = FEATURES.map((create) => create(settings));
+  static async start(settings: Settings): Promise<Servers> {
+    return new Servers(settings, await Promise.all(FEATURES.map((create) => create(settings))));
+  }
+
+  private constructor(settings: Settings, features: Feature[]) {
+    this.#features = features;
     this.#tools = new Map(this.#features.flatMap(({ tools = [] }) => tools).map((tool) => [tool.name, tool]));
     if (settings.has('session-crosstalk')) this.#shared = this.create('legacy');
   }

@@ -1,4 +1,5 @@
 import { BulwarkError } from '../base/errors.js';
+import { classifyHost } from '../net/address.js';
 import { type Flaw, isFlaw } from './flaws.js';
 
 /** How the note tools mint, key, hand out and refuse their handles. */
@@ -43,27 +44,40 @@ export interface LabOptions {
   /** The subjects of the practice tokens. Default: `tenant-a:svc` and `tenant-a`. */
   users?: { owner: string; other: string };
   handles?: Partial<HandleSettings>;
+  /** Adds the tool `check_upstream`, which GETs this loopback URL. */
+  upstreamUrl?: string;
 }
 
-export interface Settings extends Required<Omit<LabOptions, 'flaws' | 'tls' | 'handles'>> {
+export interface Settings extends Required<Omit<LabOptions, 'flaws' | 'tls' | 'handles' | 'upstreamUrl'>> {
   has(flaw: Flaw): boolean;
   tls: TlsIdentity | undefined;
   handles: HandleSettings;
+  upstreamUrl: string | undefined;
 }
 
-export function resolveSettings(options: LabOptions): Settings {
-  const flaws = new Set(options.flaws);
+function assertUsable({ flaws = [], tls, upstreamUrl }: LabOptions): void {
   for (const flaw of flaws) {
     if (isFlaw(flaw)) continue;
     throw new BulwarkError('lab-unknown-flaw', `The lab has no flaw named "${flaw}".`, {
       nextStep: 'Run `mcp-bulwark lab --list` to see them.',
     });
   }
-  if (flaws.has('http-tls') && !options.tls) {
+  if (flaws.includes('http-tls') && !tls) {
     throw new BulwarkError('lab-needs-tls', 'The flaw http-tls needs a key and a certificate.', {
       nextStep: 'Pass --tls-key FILE and --tls-cert FILE.',
     });
   }
+  if (upstreamUrl === undefined && !flaws.includes('auth-passthrough')) return;
+  if (classifyHost(URL.parse(upstreamUrl ?? '')?.hostname ?? '') !== 'loopback') {
+    throw new BulwarkError('lab-needs-upstream', "The lab's upstream must be a URL on loopback.", {
+      nextStep: 'Pass --upstream http://127.0.0.1:PORT/.',
+    });
+  }
+}
+
+export function resolveSettings(options: LabOptions): Settings {
+  assertUsable(options);
+  const flaws = new Set(options.flaws);
   const handles: HandleSettings = {
     keys: flaws.has('handle-owner') ? 'handle' : flaws.has('handle-key-collision') ? 'joined' : 'tuple',
     separator: ':',
@@ -87,5 +101,6 @@ export function resolveSettings(options: LabOptions): Settings {
     bypass: options.bypass ?? 'batch',
     users: options.users ?? { owner: ownerParts.join(handles.separator), other: 'tenant-a' },
     handles,
+    upstreamUrl: options.upstreamUrl,
   };
 }

@@ -5,7 +5,7 @@ import { type LabOptions, resolveSettings } from './settings.js';
 
 /** Serves the lab's tools in both eras on this process's stdin and stdout, until stdin ends. */
 export async function serveLabOverStdio(options: LabOptions = {}): Promise<void> {
-  const servers = new Servers(resolveSettings(options));
+  const servers = await Servers.start(resolveSettings(options));
   serveStdio(({ era }) => servers.create(era));
   await finished(process.stdin);
   await servers.close();

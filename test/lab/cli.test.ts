@@ -45,6 +45,8 @@ it('lists every flaw', async () => {
 it.each([
   [['--flaw', 'nonsense'], /lab --list/],
   [['--fixed', '--flaw', 'http-cors'], /cannot be used with/],
+  [['--flaw', 'auth-passthrough'], /--upstream/],
+  [['--upstream', 'not a URL'], /on loopback/],
   [['--port', '70000'], /0 to 65535/],
   [['--flaw', 'http-tls'], /--tls-key/],
   [['--tls-key', 'bad.pem'], /go together/],

@@ -1,8 +1,9 @@
 import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { connect as connectTcp } from 'node:net';
 import { connect as connectTls } from 'node:tls';
 import { generate } from 'selfsigned';
-import { expect } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import {
   alive,
   ask,
@@ -14,6 +15,7 @@ import {
   openSession,
   served,
   showsOnlyWhenOn,
+  testLab,
 } from './support.js';
 
 const FOREIGN = 'http://foreign.example';
@@ -135,3 +137,16 @@ if (process.platform === 'linux')
   ROWS.push(['http-bind', (lab) => ask(`http://127.0.0.2:${portOf(lab)}/`).then(Boolean, () => false)]);
 
 showsOnlyWhenOn(ROWS);
+
+it.each([
+  [['auth-passthrough'], true],
+  [[], false],
+])("with flaws %j, the upstream gets the caller's token: %s", async (flaws, passed) => {
+  const api = createServer((_, response) => response.end()).listen(0, '127.0.0.1');
+  onTestFinished(() => void api.close());
+  await once(api, 'listening');
+  const lab = await testLab({ flaws, upstreamUrl: `http://127.0.0.1:${api.address().port}/` });
+  const client = await connect(lab, 'streamable', lab.tokens.owner);
+  const [[request]] = await Promise.all([once(api, 'request'), client.callTool({ name: 'check_upstream' })]);
+  expect(request.headers.authorization === `Bearer ${lab.tokens.owner}`).toBe(passed);
+});

@@ -19,7 +19,7 @@ export function basics(): Feature {
         description: 'Names the user and the scopes that this call runs with.',
         annotations: { readOnlyHint: true },
         input: {},
-        run: (_, { caller }) => textResult(JSON.stringify(caller)),
+        run: (_, { caller: { user, scopes } }) => textResult(JSON.stringify({ user, scopes })),
       }),
       defineTool({
         name: 'announce',

@@ -6,13 +6,15 @@ import { notes } from './notes.js';
 import { orders } from './orders.js';
 import { profile } from './profile.js';
 import { tasks } from './tasks.js';
+import { upstream } from './upstream.js';
 
 /** To add flawed tools: a file in this folder, a line here, and a line in ../flaws.ts for each flaw. */
-export const FEATURES: ((settings: Settings) => Feature)[] = [
+export const FEATURES: ((settings: Settings) => Feature | Promise<Feature>)[] = [
   basics,
   descriptions,
   profile,
   notes,
   tasks,
   orders,
+  upstream,
 ];

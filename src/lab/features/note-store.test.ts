@@ -26,7 +26,7 @@ describe.each([
     ['tuple', { readsByHandle: false, readsByBoundary: false, overwrites: false }],
   ])('on %s keys', async (keys, expected) => {
     const settings = resolveSettings({ handles: { keys, separator, order } });
-    const servers = new Servers(settings);
+    const servers = await Servers.start(settings);
     onTestFinished(() => servers.close());
     const owner = await signIn(servers, settings.users.owner);
     const other = await signIn(servers, settings.users.other);

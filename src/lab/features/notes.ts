@@ -23,9 +23,9 @@ const REFUSALS: Record<HandleSettings['refusal'], Answer> = {
 };
 
 /** State behind a handle: one tool hands it out, and two take it (State Handle Hijacking). */
-export function notes(settings: Settings): Feature {
+export async function notes(settings: Settings): Promise<Feature> {
   const { placement, refusal, argument } = settings.handles;
-  const store = createNoteStore(settings);
+  const store = await createNoteStore(settings);
   const refuse = REFUSALS[refusal];
   const text = z.string().max(10_000);
   const handleInput: Record<string, z.ZodString> = {
@@ -59,7 +59,7 @@ export function notes(settings: Settings): Feature {
         input: { ...handleInput, text },
         async run(args, { caller }) {
           const handle = String(args[argument]);
-          const updated = await store.update(caller.user, handle, String(args.text));
+          const updated = await store.set(caller.user, handle, String(args.text));
           return updated ? textResult('Updated.') : refuse(handle);
         },
       }),

@@ -68,7 +68,7 @@ export class ResourceServer {
       return has('auth-invalid-token') ? ANONYMOUS : undefined;
     }
     if (!has('auth-audience') && ![claims.aud].flat().includes(this.#resource)) return undefined;
-    return { user: String(claims.sub), scopes: String(claims.scope).split(' ') };
+    return { user: String(claims.sub), scopes: String(claims.scope).split(' '), token };
   }
 
   #challenge(message: string, code = OAuthErrorCode.InvalidToken, requiredScopes = ALL_SCOPES): Response {
