@@ -1,0 +1,78 @@
+import { redactSecrets } from '../../../analysis/secrets/index.js';
+import { clip } from '../../../base/visible.js';
+import { fail, notApplicable, pass, skipped, type Verdict } from '../../../findings/check.js';
+import type { Evidence } from '../../../findings/evidence.js';
+import type { Severity } from '../../../findings/result.js';
+import type { CodeFacts } from '../facts.js';
+import { codeOf, type Step } from '../flow/frame.js';
+import type { Site } from '../flow/value.js';
+import { servesHttp } from '../serving.js';
+
+export const BEST_PRACTICES =
+  'https://modelcontextprotocol.io/specification/2025-11-25/basic/security_best_practices';
+
+export interface Finding {
+  step: Step;
+  /** What the finding is about: an argument, a table or a variable. */
+  about: string;
+  message: string;
+  severity?: Severity;
+}
+
+function quote(label: string, site: Site, max: number): Evidence {
+  const { file, line } = site.file.locate(site.node.start);
+  const code = redactSecrets(codeOf(site).slice(0, 2000)).replace(/\s+/g, ' ');
+  return { kind: 'text', label: `${label} (${file}:${line})`, text: clip(code, max) };
+}
+
+/** A function may be reached in many ways. Each thing in it, and each place, is reported once. */
+function failures(findings: readonly Finding[]): Verdict[] {
+  const seen = new Set<string>();
+  const inOrder = findings.toSorted(
+    (a, b) => a.step.file.path.localeCompare(b.step.file.path) || a.step.node.start - b.step.node.start,
+  );
+  return inOrder.flatMap(({ step, about, message, severity }) => {
+    const { file, node, within, run } = step;
+    const keys = [`${node.start}`, `${within.start} ${about}`].map((key) => `${file.path}\0${key}`);
+    if (keys.some((key) => seen.has(key))) return [];
+    for (const key of keys) seen.add(key);
+    const named =
+      run.tool?.node.kind === 'call' && within === run.entry.node ? run.tool.node.args[0] : undefined;
+    const place = (named?.kind === 'literal' && named.text) || (within.kind === 'function' && within.name);
+    return fail(message, {
+      severity,
+      subject: [file.path, place, about].filter(Boolean).join(' '),
+      location: file.locate(node.start),
+      evidence: [
+        quote('The code', step, 200),
+        ...(run.tool && within !== run.entry.node ? [quote('Reached from', run.tool, 80)] : []),
+      ],
+    });
+  });
+}
+
+const NO_SOURCE = 'No source of an MCP server was read.';
+
+/** The verdicts of a check that looks at what tools do. */
+export function judgeHandlers(
+  { files, flow }: CodeFacts,
+  findings: readonly Finding[],
+  clean: string,
+): Verdict | Verdict[] {
+  if (findings.length > 0) return failures(findings);
+  if (files.length === 0) return notApplicable(NO_SOURCE);
+  return flow.handlers > 0
+    ? pass(`${clean} Handlers read: ${flow.handlers}.`)
+    : skipped('No tool handler was recognised in the source.', 'Test the running server with `audit`.');
+}
+
+/** The verdicts of a check that looks at how a server takes HTTP requests. */
+export function judgeHttp(
+  { files }: CodeFacts,
+  findings: readonly Finding[],
+  clean: string,
+): Verdict | Verdict[] {
+  if (findings.length > 0) return failures(findings);
+  if (files.length === 0) return notApplicable(NO_SOURCE);
+  return files.some(servesHttp) ? pass(clean) : notApplicable('The source shows no MCP server over HTTP.');
+}

@@ -1,0 +1,69 @@
+import type { Check } from '../../../findings/check.js';
+import type { CodeFacts } from '../facts.js';
+import type { Call } from '../flow/frame.js';
+import { literalOf, outlineOf, type Value } from '../flow/value.js';
+import type { Language } from '../syntax/languages.js';
+import { type Finding, judgeHttp } from './findings.js';
+
+const LISTENS: Record<Language, RegExp> = {
+  javascript: /^(listen|serve)$/,
+  python: /^(run|run_async|run_http_async|run_app|Config|FastMCP|MCPServer|TCPSite|\w*HTTPServer)$/,
+  go: /^(ListenAndServe(TLS)?|Listen|Server|Start|Run)$/,
+  ruby: /^(run|start|set|bind|HTTPServer|add_tcp_listener)$/,
+  csharp: /^(Run|RunAsync|UseUrls|Add|Listen|ListenAnyIP)$/,
+};
+const HOST_OPTIONS = ['host', 'hostname', 'Host', 'Addr', 'BindAddress'];
+const EVERY_ADDRESS = /^(\w+:\/\/)?(0\.0\.0\.0|\[::\]|::)(:|$)|^https?:\/\/[*+]:/;
+/** Go reads an address with no host as every address. */
+const PORT_ALONE = /^:[\d\0]/;
+const NODE_SERVER = /(^express|ExpressApp|createServer|^koa)\(\)$|^(this\.)?(app|httpServer|server)$/;
+
+/** Node's `listen(port)` takes every address. */
+function omitsHost({ method, receiver, args: [port, second], node, options }: Call): boolean {
+  if (method !== 'listen' || !port || !NODE_SERVER.test(receiver.ref ?? '')) return false;
+  if (port.fields) return options.has('port') && !options.has('host') && !/fastify/i.test(receiver.ref ?? '');
+  const isPort =
+    node.args[0]?.kind === 'literal'
+      ? /^[1-9]/.test(literalOf(port) ?? '')
+      : !/sock|path|pipe|opt|arg/i.test(port.ref ?? '');
+  return isPort && (!second || !!second.closure);
+}
+
+function listensEverywhere(call: Call): boolean {
+  const { language } = call.file;
+  if (!LISTENS[language].test(call.method)) return false;
+  const isEvery = (address: Value | undefined): boolean => {
+    const outline = outlineOf((address?.items?.[0] ?? address)?.pieces ?? []);
+    return (
+      EVERY_ADDRESS.test(outline) ||
+      (language === 'go' && PORT_ALONE.test(outline)) ||
+      /IPAddress\.(IPv6)?Any$/.test(address?.ref ?? '')
+    );
+  };
+  const addresses = [...call.args, ...HOST_OPTIONS.map((name) => call.options.get(name))];
+  return addresses.some(isEvery) || call.method === 'ListenAnyIP' || omitsHost(call);
+}
+
+export const sourceOpenBind: Check<CodeFacts> = {
+  id: 'source-open-bind',
+  family: 'source',
+  title: 'The server listens on all interfaces with no authentication',
+  severity: 'high',
+  basis: 'should',
+  spec: 'https://modelcontextprotocol.io/specification/2025-11-25/basic/transports#security-warning',
+  cwe: [306, 1327],
+  advisories: ['CVE-2025-49596'],
+  risk: 'Anyone on the same network can call every tool.',
+  method:
+    'Finds a listener on every address, outright or by default, in an MCP server whose files show no means of authentication. Node\'s `listen(port)` and Go\'s `":8080"` count. A proxy or a firewall in front is not seen.',
+  fix: 'Listen on 127.0.0.1 unless told otherwise, and require a token on any other address. `guard` adds authentication from outside.',
+  judge(facts) {
+    const findings = facts.flow.calls.filter(listensEverywhere).flatMap((step): Finding[] => {
+      const { http, authenticates } = facts.servingOf(step.file);
+      const message =
+        'The server listens on every network interface, and its source shows no authentication.';
+      return http && !authenticates ? [{ step, about: 'listener', message }] : [];
+    });
+    return judgeHttp(facts, findings, 'No listener on all interfaces was seen without authentication.');
+  },
+};

@@ -1,0 +1,74 @@
+import type { Check } from '../../../findings/check.js';
+import type { CodeFacts } from '../facts.js';
+import type { Call } from '../flow/frame.js';
+import type { Value } from '../flow/value.js';
+import type { Language } from '../syntax/languages.js';
+import { type Finding, judgeHandlers } from './findings.js';
+import { isWhole, uncheckedIn } from './injection.js';
+
+/** Calls that read, write, list or remove. Asking whether a file exists is left out. */
+const OPENS: Record<Language, RegExp> = {
+  javascript:
+    /^(fs|fs-extra)([./]promises)?\.((read|write|append|output|copy)(File|Json)|create(Read|Write)Stream|readdir|open|unlink|rm|rmdir|remove|rename|cp|copy|move|mkdir)(Sync)?$|^Bun\.(file|write)$/,
+  python:
+    /^((io\.|codecs\.|aiofiles\.)?open|os\.(remove|unlink|rmdir|rename|listdir|scandir|walk|makedirs)|shutil\.(copy\w*|move|rmtree)|pandas\.read_(csv|excel)|openpyxl\.load_workbook)$/,
+  go: /^(os|io\/ioutil)\.(ReadFile|WriteFile|ReadDir|Open|OpenFile|Create|Remove|RemoveAll|Rename|Mkdir|MkdirAll)$/,
+  ruby: /^((File|IO)\.((bin)?(read|write)|readlines|foreach|open|delete|unlink|rename)|Dir\.(entries|children|glob)|FileUtils\.(rm\w*|cp\w*|mv|mkdir_p))$/,
+  csharp:
+    /^(System\.IO\.)?(File\.((Read|Write|Append|Open|Create)\w*|Delete|Copy|Move)|Directory\.((Get|Enumerate)(Files|Directories|FileSystemEntries)|Delete|Move|CreateDirectory)|FileStream)$/,
+};
+/** The methods of Python's `Path` and of Ruby's `Pathname`. */
+const PATH_METHODS = /^((read|write)_(text|bytes)|unlink|iterdir|rmtree|binread)$/;
+const TWO_PATHS = /^(rename|copy|cp|mv|move)/i;
+
+function pathsOf({ file, callee, method, receiver, args }: Call): readonly Value[] {
+  if (OPENS[file.language].test(callee)) return args.slice(0, TWO_PATHS.test(method) ? 2 : 1);
+  const isPath = PATH_METHODS.test(method) || (method === 'open' && file.language === 'python');
+  return isPath || (file.language === 'ruby' && /^(read|write)$/.test(method)) ? [receiver] : [];
+}
+
+export const sourcePath: Check<CodeFacts> = {
+  id: 'source-path',
+  family: 'source',
+  title: 'A tool argument chooses any file',
+  severity: 'high',
+  basis: 'must',
+  spec: 'https://modelcontextprotocol.io/specification/2025-11-25/server/tools#security-considerations',
+  cwe: [22, 73],
+  advisories: ['CVE-2025-53110'],
+  risk: "A caller reads, overwrites or removes files outside the folder that the tool was meant for, such as the user's keys.",
+  method:
+    'Follows each text argument to a call that opens, lists or removes a file. A path that is joined to a folder, or compared with its name without the separator, is `high`. A tool that takes any path and has no folder to stay in is `medium`. Symlinks are not seen: `input-path` tests for them.',
+  fix: 'Resolve the path, symlinks included, and refuse it unless it is the root or starts with the root and a separator.',
+  judge(facts) {
+    const findings = facts.flow.calls.flatMap((step) =>
+      pathsOf(step).flatMap((path): Finding[] => {
+        const [argument] = uncheckedIn(facts, step, path, 'path');
+        if (!argument) return [];
+        const about = argument.label;
+        const loose = argument.passed?.find((test) => test.loosePrefix)?.loosePrefix;
+        if (loose) {
+          const message = `The argument \`${about}\` is compared with a folder's name but not its separator, so a sibling such as \`data-private\` passes for \`data\`.`;
+          return [{ step: { ...loose, run: step.run }, about, message }];
+        }
+        return isWhole(path)
+          ? [
+              {
+                step,
+                about,
+                severity: 'medium',
+                message: `The argument \`${about}\` is used as a path, and nothing confines it to a folder.`,
+              },
+            ]
+          : [
+              {
+                step,
+                about,
+                message: `The argument \`${about}\` is built into a path unchecked, so \`..\` leads out of its folder.`,
+              },
+            ];
+      }),
+    );
+    return judgeHandlers(facts, findings, 'No argument was seen to reach a file unchecked.');
+  },
+};

@@ -1,0 +1,79 @@
+import type { Check } from '../../../findings/check.js';
+import type { CodeFacts } from '../facts.js';
+import type { Step } from '../flow/frame.js';
+import { has, literalOf, originsOf, type Value } from '../flow/value.js';
+import { servesHttp } from '../serving.js';
+import { BEST_PRACTICES, type Finding, judgeHandlers } from './findings.js';
+import { sessionWrites, tableOf } from './tables.js';
+
+/** The SDKs' options and the header itself. */
+const SESSION_ID = /^((mcp[-_])session[-_]id|sessionIdGenerator|GetSessionID|session_id_generator)$/i;
+/** Functions that an SDK calls for an id: mcp-go's `SessionIdManager`, or a subclass of a transport. */
+const GENERATOR = /^(Generate|(generate|new|create|make)_?session_?id)$/i;
+
+function findingOf(step: Step, id: Value | undefined, about: string, what: string): Finding[] {
+  const [origin] = originsOf(id, 'predictable');
+  if (!origin || has(id, 'opaque')) return [];
+  return [{ step, about, message: `${what} comes from ${origin.label}, so another user can guess it.` }];
+}
+
+function sessionIds(facts: CodeFacts): Finding[] {
+  const { bindings, calls, returns } = facts.flow;
+  const ofSession = (step: Step, id: Value | undefined): Finding[] =>
+    findingOf(step, id, 'session id', 'The session id');
+  const named = [
+    ...bindings.flatMap((step) => {
+      const isId = SESSION_ID.test(step.name) || (/^session_?id$/i.test(step.name) && servesHttp(step.file));
+      return isId
+        ? ofSession(step, step.value.closure ? returns.get(step.value.closure.node)?.value : step.value)
+        : [];
+    }),
+    ...[...returns.values()].flatMap((step) =>
+      step.node.kind === 'function' && GENERATOR.test(step.node.name) && servesHttp(step.file)
+        ? ofSession(step, step.value)
+        : [],
+    ),
+    ...calls.flatMap((step) =>
+      SESSION_ID.test(literalOf(step.args[0]) ?? '') ? ofSession(step, step.args[1]) : [],
+    ),
+    ...sessionWrites(facts).flatMap((step) => ofSession(step, step.key)),
+  ];
+  // One id passes through several of these places, and the first in each file stands for all.
+  return [...new Map(named.toReversed().map((finding) => [finding.step.file, finding])).values()];
+}
+
+/** A handle is a key under which one tool stores state, for a later call to name. */
+function handles({ flow, servingOf }: CodeFacts): Finding[] {
+  const named = new Set(flow.accesses.filter(({ key }) => has(key, 'argument')).map(tableOf));
+  return flow.accesses.flatMap((step) => {
+    const isHandle =
+      step.stored && step.run.tool && (named.has(tableOf(step)) || step.within === step.run.entry.node);
+    const found =
+      isHandle && !has(step.key, 'owner')
+        ? findingOf(step, step.key, step.table, `The key of \`${step.table}\``)
+        : [];
+    return found.length > 0 && servingOf(step.file).stdioOnly ? [] : found;
+  });
+}
+
+export const sourcePredictableId: Check<CodeFacts> = {
+  id: 'source-predictable-id',
+  family: 'source',
+  title: 'Session ids or handles come from a predictable source',
+  severity: 'high',
+  basis: 'must',
+  spec: `${BEST_PRACTICES}#session-hijacking`,
+  cwe: [330, 338, 340],
+  advisories: [],
+  risk: "Whoever holds one id can work out other users' ids, and use their sessions or state.",
+  method:
+    'Follows values from a counter, a clock, a time-based UUID or a non-cryptographic generator to the session id, or to the key under which a tool stores state. An id with any part that may be random is not reported, nor is a handle in a server that only speaks stdio.',
+  fix: "Use the platform's secure generator: `randomUUID`, `secrets.token_urlsafe`, `crypto/rand`, `SecureRandom` or `RandomNumberGenerator`.",
+  judge(facts) {
+    return judgeHandlers(
+      facts,
+      [...sessionIds(facts), ...handles(facts)],
+      'No session id or handle was seen to come from a predictable source.',
+    );
+  },
+};

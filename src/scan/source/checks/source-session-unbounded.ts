@@ -1,0 +1,43 @@
+import type { Check } from '../../../findings/check.js';
+import type { CodeFacts } from '../facts.js';
+import { type Access, codeAround } from '../flow/frame.js';
+import { type Finding, judgeHttp } from './findings.js';
+import { sessionWrites } from './tables.js';
+
+const LIMIT =
+  /max\w*_?(sessions?|transports|connections|clients)|(sessions?|transports?)_?(limit|cap)\b|lru|ttl(cache|_|\b)|[a-z_]ttl/i;
+const EXPIRY =
+  /idle|expire(?!d? token|[sd]_?(in|at)\b)|evict|\breap|sweep|stale|inactiv|last_?(seen|used|access|activ)|session_?timeout/i;
+/** The legacy transport's session ends with its connection, which limits the table. */
+const LEGACY_ONLY = /^(?![\s\S]*Streamable)[\s\S]*SSEServerTransport/i;
+
+function isCapped({ file, table }: Access): boolean {
+  const name = table.replace(/.*\./, '').replaceAll('$', '\\$');
+  const size = `(${name}\\)?\\.(size|length|count)|len\\([\\w.]*${name}\\))`;
+  return new RegExp(`${size}\\s*(>=?|<)\\s*(?![01]\\b)\\w`, 'i').test(file.code);
+}
+
+export const sourceSessionUnbounded: Check<CodeFacts> = {
+  id: 'source-session-unbounded',
+  family: 'source',
+  title: 'The session table has no cap and no expiry',
+  severity: 'medium',
+  basis: 'hardening',
+  cwe: [770, 613],
+  advisories: ['CVE-2026-67430', 'CVE-2026-59951'],
+  risk: 'Most clients never end their sessions. Each one holds memory for good, a loop of `initialize` exhausts it, and a leaked id never stops working.',
+  method:
+    "Finds a write to the server's own session table in a file that neither compares the table's size nor shows any expiry. Either one is enough to pass. A table inside an SDK is judged by `source-advisory`.",
+  fix: 'End sessions that have been idle for some minutes, and refuse new ones with 503 past a cap. `guard` does both from outside.',
+  judge(facts) {
+    const findings = sessionWrites(facts).flatMap((step): Finding[] => {
+      const { code } = step.file;
+      const isLegacy =
+        /SSEServerTransport/i.test(step.stored?.ref ?? '') || LEGACY_ONLY.test(codeAround(step));
+      if (isLegacy || LIMIT.test(code) || EXPIRY.test(code) || isCapped(step)) return [];
+      const message = `\`${step.table}\` gains an entry for each session, with no cap and no expiry.`;
+      return [{ step: { ...step, within: step.file.root }, about: step.table, message }];
+    });
+    return judgeHttp(facts, findings, 'No session table was seen without a cap or an expiry.');
+  },
+};

@@ -1,0 +1,94 @@
+import type { Node, NodeOf } from '../syntax/node.js';
+import type { SourceFile } from '../syntax/parse.js';
+import type { Closure, Scope, Site, Test, Value } from './value.js';
+
+/** One walk through a file's top level, or through one function and what it calls. */
+export interface Run {
+  entry: Site;
+  /** Where the tool, resource or prompt that this run serves is declared. */
+  tool: Site | undefined;
+  /** The checks that the arguments have passed so far. */
+  tests: readonly Test[];
+  /** Functions that were defined on the way. Each gets a run of its own. */
+  defined: Set<Closure>;
+}
+
+/** One function, or a top level, in a run. */
+export interface Frame {
+  run: Run;
+  file: SourceFile;
+  /** The innermost function that is no inline callback, or the file's root. */
+  within: Node;
+  scope: Scope;
+  /** The calls that were followed to get here. */
+  stack: readonly Node[];
+  returned: Value[];
+  /** The present arm has returned or thrown. */
+  ended: boolean;
+}
+
+export interface Step extends Site {
+  within: Node;
+  run: Run;
+}
+
+/** A call to something outside the project. */
+export interface Call extends Step {
+  node: NodeOf<'call'>;
+  /** The `ref` of the callee. */
+  callee: string;
+  /** The last name in it. */
+  method: string;
+  receiver: Value;
+  args: readonly Value[];
+  /** Named arguments, and the fields of a last argument that is a record. */
+  options: ReadonlyMap<string, Value>;
+}
+
+/** A value is given a name: a variable, a field, a key or a named argument. */
+export interface Binding extends Step {
+  name: string;
+  value: Value;
+}
+
+/** A read or a write, by key, of something that outlives the request. */
+export interface Access extends Step {
+  /** The last name of the table: `sessions` for `this.sessions`. */
+  table: string;
+  key: Value;
+  stored?: Value;
+}
+
+/** What the interpreter saw. The rules are filters over it. */
+export interface Trace {
+  calls: Call[];
+  bindings: Binding[];
+  accesses: Access[];
+  /** What each function returns for arguments of which nothing is known. */
+  returns: Map<Node, Step & { value: Value }>;
+}
+
+export function stepAt({ file, within, run }: Frame, node: Node): Step {
+  return { file, node: node.end > 0 ? node : within, within, run };
+}
+
+export function scopeIn(parent: Scope | undefined, run: Run): Scope {
+  return { values: new Map(), parent, run };
+}
+
+export function lookUp({ scope, run }: Frame, name: string): Value | undefined {
+  for (let at: Scope | undefined = scope; at; at = at.parent) {
+    const value = at.values.get(name);
+    if (value) return at.run === run ? value : { ...value, shared: true };
+  }
+  return undefined;
+}
+
+export function codeOf({ file, node }: Site): string {
+  return file.code.slice(node.start, node.end);
+}
+
+/** The code of the function in which a step is taken. */
+export function codeAround({ file, within }: Pick<Step, 'file' | 'within'>): string {
+  return codeOf({ file, node: within });
+}

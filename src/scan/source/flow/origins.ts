@@ -1,0 +1,70 @@
+import { ARGUMENTS, from, has, literalOf, originsOf, type Value } from './value.js';
+
+/** Matched against the `ref` of what is read or called. */
+const PREDICTABLE: [ref: RegExp, label: string][] = [
+  [/^(Date(\.now)?|performance\.now|process\.hrtime(\.bigint)?)$/, 'the clock'],
+  [/^(time\.(time|monotonic|perf_counter)(_ns)?|(datetime\.)+(utc)?now)$/, 'the clock'],
+  [
+    /^(time\.Now|Time\.(now|current)|(System\.)?DateTime(Offset)?\.(Utc)?Now|Environment\.TickCount(64)?)$/,
+    'the clock',
+  ],
+  [/^uuid[./](v[16]|uuid[16])$|\/uuid\.(NewUUID|NewV[16])$|UUID\.timestamp_create$/, 'a time-based UUID'],
+  [
+    /^(Math\.random|random\.(random|rand(int|range|bytes)|getrandbits|choices?|sample))$/,
+    'a non-cryptographic generator',
+  ],
+  [
+    /^(math\/rand\.\w+|rand|Random\.(rand|hex)|(System\.)?Random(\(\)|\.Shared)\.(Next\w*|rand))$/,
+    'a non-cryptographic generator',
+  ],
+  [/^(itertools\.count|sync\/atomic\.Add\w+|Interlocked\.Increment)$/, 'a counter'],
+];
+
+export const COUNTER = from('predictable', 'a counter');
+
+export function predictableBy(ref: string): Value | undefined {
+  const label = PREDICTABLE.find(([pattern]) => pattern.test(ref))?.[1];
+  return label ? from('predictable', label) : undefined;
+}
+
+const INCOMING_HEADERS =
+  /(^|\.)(r|c|_?req|request|requestinfo|ctx|extra|\w*context|env|scope)\b(?!\(\)\.head).*(header|env|^req|^request)|get_http_(headers|request)|^(req|request|env)$/i;
+const ACCESS_TOKEN = /(authInfo|req\.auth|get_access_token\(\)|access_token)\.token$/;
+const OWNER =
+  /^(sub|subject|(user|owner|tenant|principal|client)_?id|owner|principal|(current_?)?user(name)?)$/i;
+
+/** Whether a name says that its value is the caller's identity. */
+export function ownerBy(name: string): Value | undefined {
+  return OWNER.test(name) ? from('owner', name) : undefined;
+}
+
+/** Parts of a request or of a parse result that still hold all the arguments. */
+const WRAPPERS = /^(params|arguments|data)$/i;
+/** Parts of a request, and of a string or an enum, that are not the caller's text. */
+const NOT_TEXT = /^(length|size|Length|Count|Session|Extra|Header|Meta|success|error)$/;
+
+/** The origin of `object.key`, `object[key]` or `object.get(key)`, where that tells one. */
+export function originOfField(object: Value, key: string): Value | undefined {
+  const ref = object.ref ?? '';
+  if (/^(http_)?mcp[-_]session[-_]id$/i.test(key)) return from('session');
+  if (/^(http_)?authorization$/i.test(key) && INCOMING_HEADERS.test(ref)) return from('token');
+  if (key === 'token' && ACCESS_TOKEN.test(`${ref}.token`)) return from('token');
+  if (/^arguments$/i.test(key) && /params$/i.test(ref)) return ARGUMENTS;
+  if (/^(length|size|Count)$/.test(key) && object.shared && !literalOf(object)) return COUNTER;
+  if (NOT_TEXT.test(key)) return undefined;
+  if (has(object, 'arguments')) {
+    const [{ label } = { label: '' }] = originsOf(object, 'arguments');
+    if (label) return /^(value|name)$/.test(key) ? undefined : from('argument', key);
+    return WRAPPERS.test(key) ? ARGUMENTS : from('argument', key);
+  }
+  const [argument] = originsOf(object, 'argument');
+  if (argument && object.pieces.length === 1) {
+    // The parts of a parsed URL or path stand for the whole of it.
+    if (/^(href|host(name)?|Host|netloc|parents?|AbsoluteUri|FullName)$/.test(key))
+      return { pieces: object.pieces };
+    if (/^(name|stem|suffix)$/.test(key) && /Path|resolve/.test(ref)) return undefined;
+    return { pieces: [{ ...argument, label: `${argument.label}.${key}`.slice(0, 200) }] };
+  }
+  if (has(object, 'predictable')) return { pieces: object.pieces };
+  return /^(Utc)?Now$|^TickCount/.test(key) ? predictableBy(`${ref}.${key}`) : ownerBy(key);
+}

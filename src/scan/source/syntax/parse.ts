@@ -1,0 +1,142 @@
+import { createRequire } from 'node:module';
+import type * as TreeSitter from '@vscode/tree-sitter-wasm';
+import { type Position, positionsIn } from '../../../analysis/documents/positions.js';
+import { BulwarkError } from '../../../base/errors.js';
+import { CSHARP } from './csharp.js';
+import { GO } from './go.js';
+import { JAVASCRIPT } from './javascript.js';
+import type { Dialect, Language } from './languages.js';
+import type { Node } from './node.js';
+import { PYTHON } from './python.js';
+import { RUBY } from './ruby.js';
+import { type Adapter, type Source, Syntax } from './syntax.js';
+
+export interface SourceFile {
+  path: string;
+  language: Language;
+  /** The file's text with its comments blanked, so that offsets hold. */
+  code: string;
+  root: Node;
+  /** Every node that stands for a piece of the text, inner ones first. */
+  nodes: readonly Node[];
+  /** Where the first syntax error starts. The parser recovers, so the rest is usually in the tree. */
+  errorAt: number | undefined;
+  locate(offset: number): Position;
+}
+
+/** Everything that reads a tree recurses, so its depth is limited. */
+const MAX_DEPTH = 500;
+/** Recovering from errors can take quadratic time. */
+const MAX_PARSE_MS = 10_000;
+
+const ADAPTERS: Record<Language, Adapter> = {
+  javascript: JAVASCRIPT,
+  python: PYTHON,
+  go: GO,
+  ruby: RUBY,
+  csharp: CSHARP,
+};
+
+const require = createRequire(import.meta.url);
+const treeSitter: typeof TreeSitter = require('@vscode/tree-sitter-wasm');
+
+interface Grammar {
+  parser: TreeSitter.Parser;
+  /** By type id: whether nodes of the type are named, rather than tokens. */
+  named: boolean[];
+}
+
+const grammars = new Map<string, Promise<Grammar>>();
+let started: Promise<void> | undefined;
+
+async function loadGrammar(grammar: string): Promise<Grammar> {
+  started ??= treeSitter.Parser.init();
+  await started;
+  const wasm = require.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`);
+  const language = await treeSitter.Language.load(wasm);
+  return {
+    parser: new treeSitter.Parser().setLanguage(language),
+    named: Array.from(language.types, (_, id) => language.nodeTypeIsNamed(id)),
+  };
+}
+
+/** Each step of the cursor is a call into WebAssembly, so a node is asked only for what is kept. */
+function copyTree(
+  path: string,
+  tree: TreeSitter.Tree,
+  named: boolean[],
+  source: Source,
+  comments: Syntax[],
+): Syntax {
+  const cursor = tree.walk();
+  const copyChildren = (parent: Syntax, depth: number): void => {
+    if (depth > MAX_DEPTH)
+      throw new BulwarkError(
+        'source-too-deep',
+        `${path} nests deeper than the limit of ${MAX_DEPTH} levels.`,
+      );
+    if (!cursor.gotoFirstChild()) return;
+    do {
+      const id = cursor.nodeTypeId;
+      const type = tree.language.types[id] ?? 'ERROR';
+      if (named[id] === false) {
+        parent.token = type;
+        continue;
+      }
+      const child = new Syntax(source, type, cursor.currentFieldName, cursor.startIndex, cursor.endIndex);
+      (type === 'comment' ? comments : parent.children).push(child);
+      if (!source.adapter.opaque.has(type) && !type.endsWith('identifier')) copyChildren(child, depth + 1);
+    } while (cursor.gotoNextSibling());
+    cursor.gotoParent();
+  };
+  try {
+    const root = new Syntax(source, cursor.nodeType, null, 0, source.text.length);
+    copyChildren(root, 0);
+    return root;
+  } finally {
+    cursor.delete();
+  }
+}
+
+function firstError(node: TreeSitter.Node): TreeSitter.Node {
+  const child = node.children.find((candidate) => candidate?.hasError);
+  return child ? firstError(child) : node;
+}
+
+function withoutComments(text: string, comments: Syntax[]): string {
+  let code = '';
+  for (const { start, end } of comments) {
+    code +=
+      text.slice(code.length, start) +
+      text.slice(start, end).replace(/[^\r\n]+/g, (run) => ' '.repeat(run.length));
+  }
+  return code + text.slice(code.length);
+}
+
+/** @throws BulwarkError for a file past the limit of nesting or of time. */
+export async function parseSource(path: string, text: string, dialect: Dialect): Promise<SourceFile> {
+  const loading = grammars.get(dialect.grammar) ?? loadGrammar(dialect.grammar);
+  grammars.set(dialect.grammar, loading);
+  const { parser, named } = await loading;
+  const deadline = Date.now() + MAX_PARSE_MS;
+  const tree = parser.parse(text, null, { progressCallback: () => Date.now() > deadline });
+  if (!tree) {
+    parser.reset();
+    throw new BulwarkError('source-too-slow', `${path} did not parse within ${MAX_PARSE_MS / 1000} seconds.`);
+  }
+  try {
+    const source: Source = { text, adapter: ADAPTERS[dialect.language], nodes: [] };
+    const comments: Syntax[] = [];
+    return {
+      path,
+      language: dialect.language,
+      root: copyTree(path, tree, named, source, comments).lower(),
+      nodes: source.nodes,
+      locate: positionsIn(path, text),
+      code: withoutComments(text, comments),
+      errorAt: tree.rootNode.hasError ? firstError(tree.rootNode).startIndex : undefined,
+    };
+  } finally {
+    tree.delete();
+  }
+}
