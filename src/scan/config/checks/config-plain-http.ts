@@ -1,0 +1,45 @@
+import { isSecretName } from '../../../analysis/secrets/index.js';
+import { type Check, pass, skipped, type Verdict } from '../../../findings/check.js';
+import { classifyHost } from '../../../net/address.js';
+import { secretIn } from '../conceal.js';
+import type { ConfigEntry, ConfigFacts } from '../model.js';
+import { referencesIn } from '../variables.js';
+import { failAt, judgeEntries, remoteOf, shown } from '../verdicts.js';
+
+const ORIGIN = /^([a-z]+):\/\/(?:[^/?#\\]*@)?(\[[^\]]*\]|\$?\{[^}]*\}+|[^/?#:\\]*)/i;
+/** How a container names the machine that it runs on. */
+const CONTAINER_HOST = /^host\.(?:docker|containers)\.internal$/i;
+
+function judgeEntry(entry: ConfigEntry): Verdict | Verdict[] {
+  const url = remoteOf(entry);
+  if (!url) return [];
+  const [, scheme = '', host = ''] = ORIGIN.exec(url.text) ?? [];
+  if (/^(?:https|wss)$/i.test(scheme)) return pass('The connection uses TLS.');
+  if (/^(?:unix|pipe)$/i.test(scheme) || classifyHost(host) === 'loopback' || CONTAINER_HOST.test(host))
+    return pass('The connection stays on this machine.');
+  if (!/^(?:http|ws)$/i.test(scheme) || referencesIn(host).length > 0)
+    return skipped('The file does not say where the URL leads.', 'Write out its scheme and host.');
+  const sent = entry.url ? entry.headers : entry.settings;
+  const hasCredential =
+    secretIn(url) ||
+    entry.forwarded.some(({ header }) => header) ||
+    sent.some(({ name }) => isSecretName(name));
+  const message = `${shown(url.text)} is reached without TLS${hasCredential ? ', and with a credential' : ''}.`;
+  return failAt(entry, url, 'url', message, hasCredential ? 'high' : undefined);
+}
+
+export const configPlainHttp: Check<ConfigFacts> = {
+  id: 'config-plain-http',
+  family: 'config',
+  title: 'A remote server is reached over plain HTTP',
+  severity: 'medium',
+  basis: 'hardening',
+  cwe: [319],
+  advisories: [],
+  risk: 'Anyone on the path can read the calls and the credentials, and can change the tools that the model sees.',
+  method:
+    'Reads the URL of each remote server, also behind a bridge such as `mcp-remote`. Loopback and local ' +
+    'sockets pass. With a credential, the finding is `high`.',
+  fix: 'Use the https:// address, or a tunnel that ends on loopback.',
+  judge: (facts) => judgeEntries(facts, 'No remote server is configured.', judgeEntry),
+};

@@ -1,0 +1,146 @@
+import { isObject } from '../../base/json.js';
+import type { Transport } from '../../findings/report.js';
+import { type Launch, readLaunch } from '../launch/launch.js';
+import { splitCommand } from '../launch/shell.js';
+import { namedWords, type Setting, type Word } from '../launch/word.js';
+import type { Node } from '../node.js';
+import { CLIENTS } from './clients.js';
+import type { ConfigEntry } from './model.js';
+import { withDefaults } from './variables.js';
+
+export const COMMAND_KEYS = ['command', 'cmd'];
+export const URL_KEYS = ['httpUrl', 'url', 'serverUrl', 'uri'];
+
+const TYPES = new Map<string, Transport>([
+  ['stdio', 'stdio'],
+  ['local', 'stdio'],
+  ['http', 'http'],
+  ['streamablehttp', 'http'],
+  ['sse', 'sse'],
+  ['remote', 'auto'],
+]);
+
+/** Tells of a part of an entry that cannot be read. */
+export type Complain = (node: Node, reason: string) => void;
+
+/** What an entry's `type` names, in any client's spelling. */
+export function declaredTransport(node: Node): Transport | undefined {
+  return TYPES.get(
+    node.first('type', 'transport', 'transportType').word()?.text.toLowerCase().replace(/[-_ ]/g, '') ?? '',
+  );
+}
+
+function transportOf(
+  node: Node,
+  entry: Pick<ConfigEntry, 'client' | 'command' | 'url'>,
+  complain: Complain,
+): Transport {
+  const { remote = 'auto', partialEntries } = CLIENTS[entry.client];
+  const declared = declaredTransport(node);
+  const isLocal = entry.command.length > 0;
+  if (!declared && node.at('type').exists) {
+    complain(node.at('type'), 'has a type that is none of stdio, http and sse');
+    return 'unknown';
+  }
+  if (!isLocal && !entry.url) {
+    const isSwitch =
+      node.children().length > 0 && node.children().every(({ value }) => typeof value === 'boolean');
+    if (declared || !(partialEntries || isSwitch)) complain(node, 'has neither a command nor a URL');
+    return 'unknown';
+  }
+  if (declared && (declared === 'stdio' ? !isLocal : !entry.url))
+    complain(node.at('type'), `has a type that needs a ${isLocal ? 'URL' : 'command'}`);
+  else if (declared) return declared;
+  if (isLocal) return 'stdio';
+  return node.at('httpUrl').exists ? 'http' : remote;
+}
+
+function listOf(node: Node, complain: Complain): Word[] {
+  const words = node.words();
+  if (node.exists && (!Array.isArray(node.value) || words.length < node.value.length))
+    complain(node, `has \`${node.key}\` that is not a list of strings`);
+  // Arguments in one string are still worth checking.
+  const line = node.word();
+  return line ? splitCommand(line) : words;
+}
+
+function mapOf(nodes: Node[], complain: Complain): Setting[] {
+  for (const node of nodes)
+    if (node.exists && !isObject(node.value))
+      complain(node, `has \`${node.key}\` that is not a map of names to values`);
+  return nodes.flatMap((node) => (isObject(node.value) ? node.settings() : []));
+}
+
+function commandOf(node: Node, complain: Complain): Word[] {
+  const field = node.first(...COMMAND_KEYS);
+  // Zed's older form is `command: { path, args, env }`.
+  const [program, holder] = isObject(field.value) ? [field.at('path'), field] : [field, node];
+  const line = program.word();
+  const start = line ? splitCommand(line) : listOf(program, complain);
+  return start[0]?.text ? [...start, ...listOf(holder.at('args'), complain)] : [];
+}
+
+function launchOf(node: Node, complain: Complain): { command: Word[]; launch: Launch } {
+  try {
+    const command = commandOf(node, complain);
+    const helpers = [node.at('headersHelper').word() ?? []].flat();
+    const effective = command.map(({ text, path }) => ({ text: withDefaults(text), path }));
+    return { command, launch: readLaunch(effective, helpers) };
+  } catch {
+    // The parser's message would quote the command, with any secret in it.
+    complain(node, 'has a command line that is malformed, or nested too deeply');
+    return { command: [], launch: readLaunch([]) };
+  }
+}
+
+function forwardedBy(node: Node): ConfigEntry['forwarded'] {
+  const bearer = node.at('bearer_token_env_var').word();
+  return [
+    ...[...node.at('env_vars').words(), ...node.at('env_keys').words()].map(({ text }) => ({
+      variable: text,
+    })),
+    ...node
+      .at('env_http_headers')
+      .settings()
+      .map(({ name, text }) => ({ variable: text, header: name })),
+    ...(bearer ? [{ variable: bearer.text, header: 'Authorization', prefix: 'Bearer ' }] : []),
+  ];
+}
+
+function settingsOf(node: Node): Setting[] {
+  if (Array.isArray(node.value) && /^(?:args|command|cmd)$/.test(node.key)) return namedWords(node.words());
+  // The values here are names of variables.
+  if (/^env_(?:http_headers|vars|keys)$/.test(node.key)) return [];
+  return isObject(node.value) ? node.children().flatMap(settingsOf) : node.settings();
+}
+
+/** Reads one server, whichever client's fields it uses. What is wrong with it goes to `complain`. */
+export function readEntry(
+  node: Node,
+  place: Pick<ConfigEntry, 'name' | 'client' | 'locate' | 'project' | 'scope'>,
+  complain: Complain,
+): ConfigEntry {
+  const { command, launch } = launchOf(node, complain);
+  const written = node.first(...URL_KEYS).word();
+  const url = written?.text.trim() ? { ...written, text: written.text.trim() } : undefined;
+  return {
+    ...place,
+    path: node.path,
+    disabled:
+      /^(?:true|yes|on)$/i.test(`${node.at('disabled').value}`) ||
+      /^(?:false|no|off)$/i.test(`${node.at('enabled').value}`),
+    transport: transportOf(node, { client: place.client, command, url }, complain),
+    command,
+    launch,
+    url,
+    cwd: node.at('cwd').word(),
+    env: mapOf([node.first('env', 'envs', 'environment'), node.at('command', 'env')], complain),
+    envFile: node.at('envFile').word(),
+    headers: mapOf(
+      [node.at('headers'), node.at('http_headers'), node.at('requestOptions', 'headers')],
+      complain,
+    ),
+    forwarded: forwardedBy(node),
+    settings: node.children().flatMap(settingsOf),
+  };
+}

@@ -1,0 +1,104 @@
+import { homedir } from 'node:os';
+import { BulwarkError } from '../base/errors.js';
+import type { ListedServer } from '../definitions/facts.js';
+import { runChecks, skipped } from '../findings/check.js';
+import { createReport, type Note, type Report, type ServerSummary } from '../findings/report.js';
+import type { Machine } from './config/locations.js';
+import { CONFIG_CHECKS } from './config/registry.js';
+import { summariseConfigs } from './config/summary.js';
+import { definitionResults } from './definition-results.js';
+import { discover } from './discover.js';
+import { type Reading, readDocument } from './read-document.js';
+import { SCAN_CHECKS } from './registry.js';
+import { scanSource } from './source/index.js';
+
+export interface ScanOptions {
+  /** Files and folders. Without any: the working folder, and the installed clients. */
+  paths: readonly string[];
+  includeTests?: boolean;
+  machine?: Machine;
+}
+
+/** Two files may hold releases of one server, and a result must say which it means. */
+function withDistinctNames(servers: readonly ListedServer[]): ListedServer[] {
+  const counts = new Map<string, number>();
+  for (const { name } of servers) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return servers.map((server) =>
+    counts.get(server.name) === 1
+      ? server
+      : { ...server, name: `${server.name} (${server.locate?.([])?.file})` },
+  );
+}
+
+function summariseListing({ name, listing, locate }: ListedServer): ServerSummary {
+  const capabilities = listing.capabilities && Object.keys(listing.capabilities);
+  return {
+    name,
+    transport: 'unknown',
+    version: listing.serverInfo?.version,
+    capabilities,
+    location: locate?.([]),
+  };
+}
+
+function nothingFound(paths: readonly string[]): Note {
+  const where = paths.length > 0 ? paths.join(', ') : 'this folder or in the installed clients';
+  // A folder that was named and holds nothing is most likely the wrong folder.
+  return {
+    message: `Found no client config, saved listing or source code in ${where}.`,
+    incomplete: paths.length > 0,
+  };
+}
+
+/**
+ * Checks client configs, saved listings and server source.
+ *
+ * @throws BulwarkError if a path does not exist, or not one input could be read.
+ */
+export async function scan(options: ScanOptions): Promise<Report> {
+  const {
+    paths,
+    includeTests,
+    machine = { platform: process.platform, home: homedir(), env: process.env },
+  } = options;
+  const started = new Date();
+  const inputs = await discover(paths, machine);
+  const readings: Reading[] = [];
+  for (const candidate of inputs.documents) readings.push(await readDocument(candidate));
+
+  const configs = readings.flatMap(({ config }) => config ?? []);
+  const saved = withDistinctNames(readings.flatMap(({ server }) => server ?? []));
+  const problems = readings.flatMap((reading) => reading.problems);
+  const filesRead = configs.length + saved.length;
+  const isEmpty = filesRead + inputs.sources.length === 0;
+  if (isEmpty && problems.length > 0)
+    throw new BulwarkError('input-unreadable', problems.map(({ message }) => message).join('\n'));
+
+  const configured = summariseConfigs(configs);
+  const gaps =
+    configured.size > 0
+      ? [
+          skipped('A config does not say what tools its servers offer.', 'Add --start to list them.', {
+            subject: 'configured servers',
+          }),
+        ]
+      : [];
+  const source = await scanSource(inputs.sources, { includeTests });
+  return createReport({
+    command: 'scan',
+    started,
+    checks: SCAN_CHECKS,
+    servers: [...configured.values(), ...saved.map(summariseListing)],
+    results: [
+      ...runChecks(CONFIG_CHECKS, { configs, problems, filesRead }, { subject: 'configs' }),
+      ...definitionResults(saved, gaps),
+      ...source.results,
+    ],
+    notes: [
+      ...inputs.notes,
+      ...readings.flatMap(({ notes }) => notes),
+      ...source.notes,
+      ...(isEmpty ? [nothingFound(paths)] : []),
+    ],
+  });
+}

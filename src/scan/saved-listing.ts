@@ -1,0 +1,137 @@
+import { basename } from 'node:path';
+import type { DocumentPath, ParsedDocument } from '../analysis/documents/index.js';
+import { isObject } from '../base/json.js';
+import type { ListedServer } from '../definitions/facts.js';
+import type { Note } from '../findings/report.js';
+import { LISTS, type Listing, type ListKey } from '../protocol/listing.js';
+import { Node } from './node.js';
+import { type Problem, problemAt } from './problem.js';
+
+export interface SavedListing {
+  /** Absent where nothing at all could be read. */
+  server?: ListedServer;
+  problems: Problem[];
+  notes: Note[];
+}
+
+const LISTING_KEY =
+  /^(?:tools|prompts|resources|resourceTemplates|instructions|serverInfo|capabilities|nextCursor|_meta)$/;
+
+const isReply = (node: Node): boolean => node.at('jsonrpc').exists || isObject(node.at('result').value);
+const hasLists = (node: Node): boolean =>
+  node.first(...LISTS.map(({ key }) => key)).exists || typeof node.at('instructions').value === 'string';
+
+/** The list in which a definition without one belongs. */
+function listOf(item: Node): ListKey {
+  if (item.at('uriTemplate').exists) return 'resourceTemplates';
+  if (item.at('uri').exists) return 'resources';
+  return Array.isArray(item.at('arguments').value) && !item.at('inputSchema').exists ? 'prompts' : 'tools';
+}
+
+/** Much else has `tools` or `resources`, so a file that nobody named must show more. */
+function isSurelyListing(bodies: readonly Node[], items: readonly Node[], isReplies: boolean): boolean {
+  const named = items.filter((item) => item.at('name').exists);
+  if (named.some((item) => item.at('inputSchema').exists)) return true;
+  if (bodies.some((body) => isReplies || body.at('serverInfo').exists)) return true;
+  const isPure =
+    bodies.length > 0 && bodies.every((body) => body.children().every(({ key }) => LISTING_KEY.test(key)));
+  return isPure && named.some((item) => item.first('description', 'uri', 'uriTemplate').exists);
+}
+
+/**
+ * Reads a document as a saved listing: an object with lists, one or several JSON-RPC replies, or bare
+ * definitions.
+ *
+ * @param named The user named the file, so it gets the benefit of the doubt.
+ * @returns Nothing if it is no listing.
+ */
+export function readSavedListing(
+  file: string,
+  { value, locate }: ParsedDocument,
+  named: boolean,
+): SavedListing | undefined {
+  const root = new Node(value);
+  const tops = Array.isArray(value) ? root.children() : [root];
+  const isReplies = tops.some(isReply);
+  const isBare =
+    !isReplies &&
+    tops.some(
+      (top) =>
+        top.at('name').exists &&
+        top.first(
+          'inputSchema',
+          ...(Array.isArray(value) ? ['description', 'uri', 'uriTemplate', 'title', 'arguments'] : []),
+        ).exists,
+    );
+  const bodies = isBare ? [] : tops.map((top) => (isReply(top) ? top.at('result') : top)).filter(hasLists);
+  const problems = tops
+    .filter((top) => isReply(top) && top.at('error').exists)
+    .map((top) => problemAt(locate([...top.path, 'error']), 'this reply is an error, not a listing'));
+
+  const items = isBare ? tops.map((node) => ({ key: listOf(node), node })) : [];
+  for (const list of bodies.flatMap((body) => LISTS.map(({ key }) => ({ key, node: body.at(key) })))) {
+    // A list may be saved as the whole result of its request.
+    const node = list.node.at(list.key).exists ? list.node.at(list.key) : list.node;
+    if (Array.isArray(node.value))
+      for (const item of node.children()) items.push({ key: list.key, node: item });
+    else if (node.exists) problems.push(problemAt(locate(node.path), `\`${list.key}\` is not a list`));
+  }
+  if (
+    !named &&
+    !isSurelyListing(
+      bodies,
+      items.map(({ node }) => node),
+      isReplies,
+    )
+  )
+    return undefined;
+  if (!isBare && bodies.length === 0 && problems.length === 0) return undefined;
+
+  const first = (...keys: string[]): Node | undefined =>
+    bodies.map((body) => body.at(...keys)).find(({ exists }) => exists);
+  const instructions = first('instructions');
+  const capabilities = first('capabilities')?.value;
+  const listing: Listing = {
+    serverInfo: {
+      name: first('serverInfo', 'name')?.word()?.text,
+      version: first('serverInfo', 'version')?.word()?.text,
+    },
+    capabilities: isObject(capabilities) ? capabilities : undefined,
+    instructions: instructions
+      ?.settings()
+      .map(({ text }) => text)
+      .join('\n'),
+    tools: [],
+    prompts: [],
+    resources: [],
+    resourceTemplates: [],
+  };
+  const paths = new Map<string, DocumentPath>([['instructions', instructions?.path ?? []]]);
+  for (const { key, node } of items) {
+    const name = node.at('name').value;
+    if (typeof name !== 'string')
+      problems.push(problemAt(locate(node.path), `an item of \`${key}\` has no name`));
+    if (!isObject(node.value)) continue;
+    // Its text is still read.
+    const length = listing[key].push({
+      ...node.value,
+      name: typeof name === 'string' ? name : `#${listing[key].length + 1}`,
+    });
+    paths.set(`${key} ${length - 1}`, node.path);
+  }
+
+  if (problems.length > 0 && paths.size === 1 && !instructions) return { problems, notes: [] };
+
+  const cursor = bodies.at(-1)?.at('nextCursor');
+  const message =
+    'The listing has further pages, which are not in this file. Save all with `mcp-bulwark inspect`.';
+  return {
+    server: {
+      name: listing.serverInfo?.name || basename(file).replace(/(?<=.)\.\w+$/, ''),
+      listing,
+      locate: (path) => locate([...(paths.get(path.slice(0, 2).join(' ')) ?? []), ...path.slice(2)]),
+    },
+    problems,
+    notes: cursor?.value ? [{ message, incomplete: true, location: locate(cursor.path) }] : [],
+  };
+}
