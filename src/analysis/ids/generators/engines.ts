@@ -1,0 +1,110 @@
+/** Gives the next output, in [0, 1). */
+export type Engine = () => number;
+
+const WORD = 2 ** 32;
+export const RAND48 = { modulus: 2 ** 48, multiplier: 0x5deece66d, increment: 11 };
+
+/** The 48-bit generator of java.util.Random and drand48, from a state. Each output is the whole next state. */
+export function rand48(state: number): Engine {
+  // In halves of 24 bits, every product stays exact in a double.
+  const half = 2 ** 24;
+  let high = Math.floor(state / half);
+  let low = state % half;
+  return () => {
+    const product = low * 0xece66d + RAND48.increment;
+    const carry = Math.floor(product / half);
+    high = (Math.imul(high, 0xece66d) + Math.imul(low, 0x5de) + carry) & (half - 1);
+    low = product - carry * half;
+    return (high * half + low) / RAND48.modulus;
+  };
+}
+
+function javaRandom(seed: number): Engine {
+  return rand48(Number(BigInt.asUintN(48, BigInt(seed) ^ BigInt(RAND48.multiplier))));
+}
+
+function mulberry32(seed: number): Engine {
+  let state = seed | 0;
+  return () => {
+    state = (state + 0x6d2b79f5) | 0;
+    let mixed = Math.imul(state ^ (state >>> 15), state | 1);
+    mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61);
+    return ((mixed ^ (mixed >>> 14)) >>> 0) / WORD;
+  };
+}
+
+const MT_SIZE = 624;
+
+function twisterState(seed: number): Int32Array {
+  const state = new Int32Array(MT_SIZE);
+  for (let index = 0, word = seed | 0; index < MT_SIZE; index++) {
+    state[index] = word;
+    word = (Math.imul(word ^ (word >>> 30), 1812433253) + index + 1) | 0;
+  }
+  return state;
+}
+
+/** Python seeds through the reference implementation's init_by_array, with the seed's words as the key. */
+function pythonState(seed: number): Int32Array {
+  const key = seed < WORD ? [seed] : [seed % WORD, Math.floor(seed / WORD)];
+  const state = twisterState(19650218);
+  let word = state[0] ?? 0;
+  for (let round = 0; round < 2 * MT_SIZE - 1; round++) {
+    const index = 1 + (round % (MT_SIZE - 1));
+    const keyed = round < MT_SIZE;
+    const mixed = (state[index] ?? 0) ^ Math.imul(word ^ (word >>> 30), keyed ? 1664525 : 1566083941);
+    word = (keyed ? mixed + (key[round % key.length] ?? 0) + (round % key.length) : mixed - index) | 0;
+    state[index] = word;
+  }
+  state[0] = 1 << 31;
+  return state;
+}
+
+/** MT19937, twisting one word at a time. */
+function twister(state: Int32Array): Engine {
+  let index = 0;
+  return () => {
+    const after = (index + 1) % MT_SIZE;
+    const joined = ((state[index] ?? 0) & (1 << 31)) | ((state[after] ?? 0) & 0x7fffffff);
+    let word = (state[(index + 397) % MT_SIZE] ?? 0) ^ (joined >>> 1) ^ (-(joined & 1) & 0x9908b0df);
+    state[index] = word;
+    index = after;
+    word ^= word >>> 11;
+    word ^= (word << 7) & 0x9d2c5680;
+    word ^= (word << 15) & 0xefc60000;
+    return ((word ^ (word >>> 18)) >>> 0) / WORD;
+  };
+}
+
+/** The additive generator behind glibc's rand and random. */
+function glibcRand(seed: number): Engine {
+  const state = new Int32Array(31);
+  for (let index = 0, word = seed % WORD || 1; index < 31; index++, word = (word * 16807) % 2147483647) {
+    state[index] = word;
+  }
+  let index = 0;
+  const next = (): number => {
+    const front = (index + 3) % 31;
+    const word = ((state[front] ?? 0) + (state[index] ?? 0)) | 0;
+    state[front] = word;
+    index = (index + 1) % 31;
+    return (word >>> 1) / 2 ** 31;
+  };
+  for (let warmUp = 0; warmUp < 310; warmUp++) next();
+  return next;
+}
+
+export interface SeededEngine {
+  name: string;
+  seeded(seed: number): Engine;
+  /** For C's rand, its number of values: callers take a remainder and do not scale. */
+  modulus?: number;
+}
+
+export const ENGINES: readonly SeededEngine[] = [
+  { name: 'java.util.Random', seeded: javaRandom },
+  { name: "Python's random", seeded: (seed) => twister(pythonState(seed)) },
+  { name: 'the Mersenne Twister', seeded: (seed) => twister(twisterState(seed)) },
+  { name: "C's rand", seeded: glibcRand, modulus: 2 ** 31 },
+  { name: 'Mulberry32', seeded: mulberry32 },
+];

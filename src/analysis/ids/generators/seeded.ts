@@ -1,0 +1,149 @@
+import { readingsDuring } from '../clock.js';
+import type { Column } from '../columns.js';
+import { type Part, range } from '../part.js';
+import type { IdSample } from '../types.js';
+import { ENGINES, type SeededEngine } from './engines.js';
+import {
+  bitsShown,
+  CERTAIN_BITS,
+  endOf,
+  follow,
+  generatorPart,
+  recorded,
+  type Stream,
+  type Trail,
+} from './follow.js';
+import { type Spelling, shows, spanOf } from './spellings.js';
+
+const SMALL_SEEDS = [
+  ...range(0, 11),
+  42,
+  99,
+  100,
+  123,
+  1000,
+  1234,
+  1337,
+  5489,
+  12345,
+  123456,
+  123456789,
+  0xdeadbeef,
+];
+/** How far into a generator's outputs the first sample may lie. */
+const DEPTH = 1024;
+/** How long before the audit a server that seeds with the time in seconds may have started. */
+const UPTIME_SECONDS = 60;
+const SKEW_MS = 150;
+
+function streamOf(engine: SeededEngine, seed: number, spelling: Spelling): Stream {
+  const next = engine.seeded(seed);
+  return recorded(() => scaled(engine, spelling, next()));
+}
+
+/** An output as the fraction that `rand() % radix` amounts to. */
+function scaled({ modulus }: SeededEngine, spelling: Spelling, output: number): number {
+  if (!modulus) return output;
+  const radix = spelling.draws[0]?.[0]?.radix ?? 1;
+  return ((((output * modulus) | 0) % radix) + 0.5) / radix;
+}
+
+/** A generator that was seeded once, with a small number or the time at which the server started. */
+export function findSeeded(
+  column: Column,
+  spellings: readonly Spelling[],
+  samples: readonly IdSample[],
+): Part | undefined {
+  const second = Math.floor((samples[0]?.sentAt ?? 0) / 1000);
+  const outputs = new Float64Array(DEPTH);
+  const telling = spellings.filter(({ draws }) => bitsShown(draws[0] ?? []) >= 24);
+  for (const engine of ENGINES) {
+    for (const seed of [...SMALL_SEEDS, ...range(second + 1, UPTIME_SECONDS, -1)]) {
+      const next = engine.seeded(seed);
+      for (let index = 0; index < DEPTH; index++) outputs[index] = next();
+      for (const spelling of telling) {
+        const at = locate(engine, spelling, outputs);
+        if (at < 0) continue;
+        const trail = follow(column, spelling, 0, streamOf(engine, seed, spelling), at);
+        const name = `${engine.name}, seeded with ${SMALL_SEEDS.includes(seed) ? 'a constant' : 'the clock'}`;
+        if (trail.agreed >= CERTAIN_BITS) return generatorPart('seeded-generator', name, trail);
+      }
+    }
+  }
+  return undefined;
+}
+
+/** Where the first sample lies among the outputs, or -1. */
+function locate(engine: SeededEngine, spelling: Spelling, outputs: Float64Array): number {
+  const draws = spelling.draws[0] ?? [];
+  const [middle, reach] = draws[0] ? spanOf(draws[0]) : [0, -1];
+  for (let at = 0; at <= outputs.length - draws.length; at++) {
+    if (
+      Math.abs(scaled(engine, spelling, outputs[at] ?? 0) - middle) <= reach &&
+      startsAt(engine, spelling, (index) => outputs[at + index] ?? 0)
+    )
+      return at;
+  }
+  return -1;
+}
+
+function startsAt(engine: SeededEngine, spelling: Spelling, outputs: Stream): boolean {
+  return (spelling.draws[0] ?? []).every((draw, index) =>
+    shows(draw, scaled(engine, spelling, outputs(index))),
+  );
+}
+
+/** A generator that is seeded anew for each id, with the clock or a counter. */
+export function findReseeded(
+  column: Column,
+  spellings: readonly Spelling[],
+  samples: readonly IdSample[],
+): Part | undefined {
+  const now = Math.floor(samples[0]?.sentAt ?? 0);
+  const sources = [
+    { seeds: range(now - SKEW_MS, 2 * SKEW_MS), rate: 1 },
+    { seeds: range(Math.floor(now / 1000) - 2, 5), rate: 1e-3 },
+    { seeds: range(0, 128), rate: undefined },
+  ];
+  const telling = spellings.filter(
+    ({ draws }) => (bitsShown(draws[0] ?? []) - 7) * column.length >= CERTAIN_BITS,
+  );
+  for (const engine of ENGINES) {
+    const gives = (seed: number, spelling: Spelling, sample: number): boolean =>
+      endOf(column, spelling, sample, streamOf(engine, seed, spelling), 0) !== undefined;
+    for (const { seeds, rate } of sources) {
+      for (const seed of seeds) {
+        const stream = recorded(engine.seeded(seed));
+        for (const spelling of telling) {
+          if (!startsAt(engine, spelling, stream)) continue;
+          const trail = followSeeds(seed, samples, rate, (next, sample) => gives(next, spelling, sample));
+          const name = `${engine.name}, seeded with ${rate ? 'the clock' : 'a counter'}`;
+          if (trail) return generatorPart('seeded-generator', name, trail);
+        }
+      }
+    }
+  }
+  return undefined;
+}
+
+/** The seed of every sample, each found from the one before. */
+function followSeeds(
+  first: number,
+  samples: readonly IdSample[],
+  rate: number | undefined,
+  gives: (seed: number, sample: number) => boolean,
+): Omit<Trail, 'agreed'> | undefined {
+  const trail = { places: [first], guesses: Number.POSITIVE_INFINITY };
+  if (!gives(first, 0)) return;
+  for (let sample = 1; sample < samples.length; sample++) {
+    const known = trail.places.at(-1) ?? first;
+    const seeds = rate
+      ? readingsDuring(samples[sample], samples[sample - 1], known, rate)
+      : range(known + 1, 32);
+    const seed = seeds.find((seed) => gives(seed, sample));
+    if (seed === undefined) return;
+    trail.places.push(seed);
+    trail.guesses = seeds.length;
+  }
+  return trail;
+}
