@@ -13,6 +13,8 @@ export interface Lab {
   /** Issued for `url`, and good for `sseUrl` too. */
   tokens: Tokens;
   issuer: Issuer;
+  /** The tools that an audit must be allowed to call, to reach every flaw. */
+  calls: string[];
   close(): Promise<void>;
 }
 
@@ -40,6 +42,7 @@ export async function startLab(options: LabOptions = {}): Promise<Lab> {
     sseUrl: listener.origin + SSE_PATH,
     tokens: await issuer.tokensFor(url),
     issuer,
+    calls: ['create_note', 'read_note', 'prepare_report', 'place_order', 'announce'],
     async close() {
       await router.close();
       await Promise.all([listener.close(), issuer.close(), servers.close()]);

@@ -59,3 +59,20 @@ it.each([
     stderr: expect.stringMatching(message),
   });
 });
+
+it('audits the flaws that it is given, and only those fail', async () => {
+  const flaws = ['session-no-expiry', 'session-owner-post'];
+  const args = [
+    'lab',
+    '--audit',
+    '--idle',
+    '2s',
+    '--format',
+    'json',
+    ...flaws.flatMap((id) => ['--flaw', id]),
+  ];
+  const { code, stdout } = await runCli(args);
+  const failed = JSON.parse(stdout).results.filter(({ outcome }) => outcome === 'fail');
+  expect([...new Set(failed.map(({ check }) => check))].sort()).toEqual(flaws);
+  expect(code).toBe(1);
+});
