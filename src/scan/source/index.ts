@@ -30,7 +30,7 @@ interface SourceText {
 
 export const SOURCE_CHECKS: readonly CheckInfo[] = [...CODE_CHECKS, sourceAdvisory];
 
-const MENTIONS_MCP = /mcp|modelcontextprotocol|CallTool|tools\/call|\.(tool|registerTool)\(/i;
+const MENTIONS_MCP = /mcp|modelcontextprotocol|CallTool|tools\/call|\.(tool|registerTool|define_tool)\(/i;
 
 /** Whether a file is source code or a lock file, by its name. */
 export function isSourceInput(path: string): boolean {

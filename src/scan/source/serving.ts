@@ -8,8 +8,10 @@ export interface Serving {
   http: boolean;
   /** It has one user, the person who started it. */
   stdioOnly: boolean;
-  /** It has a way to tell who calls, if only as an option. */
+  /** It has a way to refuse strangers, if only as an option. */
   authenticates: boolean;
+  /** It tells its users apart, where a static key would make them all one. */
+  hasUsers: boolean;
 }
 
 const HTTP =
@@ -24,6 +26,9 @@ const REFUSAL =
   /\b401\b|unauthori[sz]ed|authenticat|(require|check|verify|with|validate)_?(auth|api_?key|token|jwt)|bearer_?auth|passport/i;
 const TAKES_REQUESTS =
   /\b(req|request), ?(res|reply|call_next)\b|\bres: |ResponseWriter|HttpContext|call_next|scope, receive|call\(env\)|starlette|fastapi|express|gin\.Context/;
+
+const USERS =
+  /requireBearer|authInfo|jwt|jwks|oauth|introspect|req\.(user|auth)\b|token_?(verifier|info)|get_access_token|Claims|\[Authorize/i;
 
 export function servesHttp(file: SourceFile): boolean {
   return HTTP.test(file.code);
@@ -41,6 +46,7 @@ export function servingIn(files: readonly SourceFile[], uses: Flow['uses']): (fi
   const marksOf = cached((file) => ({
     http: servesHttp(file),
     stdio: STDIO.test(file.code),
+    users: USERS.test(file.code),
     authenticates:
       AUTHENTICATION.test(file.code) ||
       (REFUSAL.test(file.code) && (servesHttp(file) || TAKES_REQUESTS.test(file.code))),
@@ -67,6 +73,7 @@ export function servingIn(files: readonly SourceFile[], uses: Flow['uses']): (fi
       http,
       stdioOnly: !http && marks.some((mark) => mark.stdio),
       authenticates: marks.some((mark) => mark.authenticates),
+      hasUsers: marks.some((mark) => mark.authenticates && mark.users),
     };
   });
 }

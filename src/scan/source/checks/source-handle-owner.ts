@@ -2,7 +2,7 @@ import type { Check } from '../../../findings/check.js';
 import type { CodeFacts } from '../facts.js';
 import { has, originsOf } from '../flow/value.js';
 import { type Finding, judgeHandlers } from './findings.js';
-import { comparesOwner, tableOf } from './tables.js';
+import { comparesOwner, publicTables, tableOf } from './tables.js';
 
 const HANDLE = /(id|handle|token|key|ref)$/i;
 
@@ -16,10 +16,11 @@ export const sourceHandleOwner: Check<CodeFacts> = {
   advisories: ['CVE-2026-52870'],
   risk: "Handles pass through prompts, logs and shared chats. Whoever sees one can read and change its owner's state.",
   method:
-    'Finds a table in which one tool stores state under a key that the server makes, and another looks it up by an argument with no comparison of identities. It is `low` where the server shows no authentication, and so has no owners to tell apart, and not reported where it only speaks stdio. State in a database is not seen: `handle-owner` tests for it.',
+    'Finds a table in which one tool stores state under a key that the server makes, and another looks it up by an argument with no comparison of identities. It is `low` where the server shows no users to tell apart, and not reported where it only speaks stdio or a tool lists the whole table to anyone. State in a database is not seen: `handle-owner` tests for it.',
   fix: "Store the caller's issuer and subject with the state, and answer a stranger's handle as an unknown one. `mcp-bulwark/state` does that, and `guard` does it from outside.",
   judge(facts) {
     const { accesses } = facts.flow;
+    const listed = publicTables(facts);
     const minted = new Set(
       accesses
         .filter(
@@ -37,10 +38,10 @@ export const sourceHandleOwner: Check<CodeFacts> = {
       const [argument] = originsOf(step.key, 'argument');
       if (!argument || !HANDLE.test(argument.label) || has(step.key, 'owner') || !minted.has(tableOf(step)))
         return [];
-      const { stdioOnly, authenticates } = facts.servingOf(step.file);
-      if (stdioOnly || comparesOwner(step)) return [];
+      const { stdioOnly, hasUsers } = facts.servingOf(step.file);
+      if (stdioOnly || listed.has(tableOf(step)) || comparesOwner(step)) return [];
       const message = `\`${step.table}\` is looked up by the argument \`${argument.label}\` alone, with no check of who owns the entry.`;
-      return [{ step, about: step.table, message, severity: authenticates ? 'high' : 'low' }];
+      return [{ step, about: step.table, message, severity: hasUsers ? 'high' : 'low' }];
     });
     return judgeHandlers(facts, findings, 'No table of state was seen to be looked up by a handle alone.');
   },

@@ -1,8 +1,9 @@
 import type { Check } from '../../../findings/check.js';
 import type { CodeFacts } from '../facts.js';
-import type { Call } from '../flow/frame.js';
+import type { Binding, Call } from '../flow/frame.js';
 import { literalOf, outlineOf, type Value } from '../flow/value.js';
 import type { Language } from '../syntax/languages.js';
+import { dotted } from '../syntax/node.js';
 import { type Finding, judgeHttp } from './findings.js';
 
 const LISTENS: Record<Language, RegExp> = {
@@ -29,19 +30,30 @@ function omitsHost({ method, receiver, args: [port, second], node, options }: Ca
   return isPort && (!second || !!second.closure);
 }
 
+function isEveryAddress(address: Value | undefined, language: Language): boolean {
+  const outline = outlineOf((address?.items?.[0] ?? address)?.pieces ?? []);
+  if (language === 'go' && PORT_ALONE.test(outline)) return true;
+  return EVERY_ADDRESS.test(outline) || /IPAddress\.(IPv6)?Any$/.test(address?.ref ?? '');
+}
+
 function listensEverywhere(call: Call): boolean {
-  const { language } = call.file;
-  if (!LISTENS[language].test(call.method)) return false;
-  const isEvery = (address: Value | undefined): boolean => {
-    const outline = outlineOf((address?.items?.[0] ?? address)?.pieces ?? []);
-    return (
-      EVERY_ADDRESS.test(outline) ||
-      (language === 'go' && PORT_ALONE.test(outline)) ||
-      /IPAddress\.(IPv6)?Any$/.test(address?.ref ?? '')
-    );
-  };
-  const addresses = [...call.args, ...HOST_OPTIONS.map((name) => call.options.get(name))];
-  return addresses.some(isEvery) || call.method === 'ListenAnyIP' || omitsHost(call);
+  const { method, args, options, file } = call;
+  const isEvery = (address: Value | undefined): boolean => isEveryAddress(address, file.language);
+  // The default of a flag, in argparse, Click or Commander.
+  if (/^(add_argument|option)$/.test(method) && args.some((arg) => /--host\b/.test(literalOf(arg) ?? '')))
+    return isEvery(options.get('default') ?? args[2]);
+  if (!LISTENS[file.language].test(method)) return false;
+  const addresses = [...args, ...HOST_OPTIONS.map((name) => options.get(name))];
+  return addresses.some(isEvery) || method === 'ListenAnyIP' || omitsHost(call);
+}
+
+/** Python's `mcp.settings.host = …`. */
+function setsEveryAddress({ node, value, file }: Binding): boolean {
+  return (
+    node.kind === 'assign' &&
+    dotted(node.target).endsWith('.settings.host') &&
+    isEveryAddress(value, file.language)
+  );
 }
 
 export const sourceOpenBind: Check<CodeFacts> = {
@@ -58,7 +70,9 @@ export const sourceOpenBind: Check<CodeFacts> = {
     'Finds a listener on every address, outright or by default, in an MCP server whose files show no means of authentication. Node\'s `listen(port)` and Go\'s `":8080"` count. A proxy or a firewall in front is not seen.',
   fix: 'Listen on 127.0.0.1 unless told otherwise, and require a token on any other address. `guard` adds authentication from outside.',
   judge(facts) {
-    const findings = facts.flow.calls.filter(listensEverywhere).flatMap((step): Finding[] => {
+    const { calls, bindings } = facts.flow;
+    const listeners = [...calls.filter(listensEverywhere), ...bindings.filter(setsEveryAddress)];
+    const findings = listeners.flatMap((step): Finding[] => {
       const { http, authenticates } = facts.servingOf(step.file);
       const message =
         'The server listens on every network interface, and its source shows no authentication.';

@@ -4,7 +4,7 @@ import type { Step } from '../flow/frame.js';
 import { has, literalOf, originsOf, type Value } from '../flow/value.js';
 import { servesHttp } from '../serving.js';
 import { BEST_PRACTICES, type Finding, judgeHandlers } from './findings.js';
-import { sessionWrites, tableOf } from './tables.js';
+import { publicTables, sessionWrites, tableOf } from './tables.js';
 
 /** The SDKs' options and the header itself. */
 const SESSION_ID = /^((mcp[-_])session[-_]id|sessionIdGenerator|GetSessionID|session_id_generator)$/i;
@@ -43,9 +43,12 @@ function sessionIds(facts: CodeFacts): Finding[] {
 }
 
 /** A handle is a key under which one tool stores state, for a later call to name. */
-function handles({ flow, servingOf }: CodeFacts): Finding[] {
+function handles(facts: CodeFacts): Finding[] {
+  const { flow, servingOf } = facts;
+  const listed = publicTables(facts);
   const named = new Set(flow.accesses.filter(({ key }) => has(key, 'argument')).map(tableOf));
   return flow.accesses.flatMap((step) => {
+    if (listed.has(tableOf(step))) return [];
     const isHandle =
       step.stored && step.run.tool && (named.has(tableOf(step)) || step.within === step.run.entry.node);
     const found =

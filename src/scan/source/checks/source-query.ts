@@ -7,7 +7,7 @@ import { isWhole, uncheckedIn } from './injection.js';
 
 /** Drivers differ too much to list, so a call counts by its name and by the SQL in its text. */
 const RUNS =
-  /^(\$?(query|exec|execute|select|fetch|read_sql|find_by_sql|FromSql)(?!Interpolated)\w*|run|all|get|each|prepare(Context)?|raw|unsafe|sql|\w+Command)$/i;
+  /^(\$?(query|exec|execute|select|fetch|read_sql|find_by_sql|FromSqlRaw)(?!Sql(?!Raw))\w*|run|all|get|each|prepare(Context)?|raw|unsafe|sql|\w+Command)$/i;
 const STATEMENT =
   /^[\s(]*(select\s.*\bfrom\b|with\s.*\bselect\b|insert\s+(or\s+\w+\s+)?into\b|update\s.*\bset\b|delete\s+from\b|(create|drop|alter|truncate)\s+(table|index|view|database|schema)\b|pragma\s|describe\s|explain\s|show\s+\w+\s|match\s*\()/is;
 /** ActiveRecord and GORM take a part of a statement. */

@@ -8,6 +8,8 @@ const LIMIT =
   /max\w*_?(sessions?|transports|connections|clients)|(sessions?|transports?)_?(limit|cap)\b|lru|ttl(cache|_|\b)|[a-z_]ttl/i;
 const EXPIRY =
   /idle|expire(?!d? token|[sd]_?(in|at)\b)|evict|\breap|sweep|stale|inactiv|last_?(seen|used|access|activ)|session_?timeout/i;
+const TIMER =
+  /(setTimeout|setInterval|AfterFunc|call_later|Timer)\([\s\S]{0,400}?(delete|close|clean|remove|pop)/i;
 /** The legacy transport's session ends with its connection, which limits the table. */
 const LEGACY_ONLY = /^(?![\s\S]*Streamable)[\s\S]*SSEServerTransport/i;
 
@@ -34,9 +36,9 @@ export const sourceSessionUnbounded: Check<CodeFacts> = {
       const { code } = step.file;
       const isLegacy =
         /SSEServerTransport/i.test(step.stored?.ref ?? '') || LEGACY_ONLY.test(codeAround(step));
-      if (isLegacy || LIMIT.test(code) || EXPIRY.test(code) || isCapped(step)) return [];
+      if (isLegacy || [LIMIT, EXPIRY, TIMER].some((sign) => sign.test(code)) || isCapped(step)) return [];
       const message = `\`${step.table}\` gains an entry for each session, with no cap and no expiry.`;
-      return [{ step: { ...step, within: step.file.root }, about: step.table, message }];
+      return [{ step: { ...step, within: step.file.root }, about: 'sessions', message }];
     });
     return judgeHttp(facts, findings, 'No session table was seen without a cap or an expiry.');
   },

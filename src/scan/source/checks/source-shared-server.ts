@@ -33,7 +33,11 @@ export const sourceSharedServer: Check<CodeFacts> = {
       const { node } = step.run.entry;
       const flaw = step.receiver.shared && node.kind === 'function' && isRequestHandler(node) && flawOf(step);
       const about = step.node.callee.kind === 'member' ? dotted(step.node.callee.object) : '';
-      return flaw && about ? [{ step, about, message: `The one object \`${about}\` ${flaw}.` }] : [];
+      // In a method that the handler calls, `this` may be an object of the session.
+      const isSure = step.within === node || !about.startsWith('this');
+      return flaw && about && isSure
+        ? [{ step, about, message: `The one object \`${about}\` ${flaw}.` }]
+        : [];
     });
     return judgeHttp(facts, findings, 'No server object was seen to be shared between sessions.');
   },

@@ -1,12 +1,12 @@
 import type { CodeFacts } from '../facts.js';
-import { type Access, codeAround, type Step } from '../flow/frame.js';
+import { type Access, codeAround, type Step, type TableUse } from '../flow/frame.js';
 import { has } from '../flow/value.js';
 
 const SESSIONS = /session|transport/i;
 const SESSION_HEADER = /mcp[-_]session[-_]id|onsessioninitialized/i;
 
 /** Tables are told apart by their name and their file. */
-export function tableOf({ file, table }: Access): string {
+export function tableOf({ file, table }: TableUse): string {
   return `${file.path}\0${table}`;
 }
 
@@ -20,6 +20,11 @@ export function sessionWrites({ flow }: CodeFacts): Access[] {
       (byHeader.has(tableOf(access)) ||
         (SESSIONS.test(access.table) && SESSION_HEADER.test(access.file.code))),
   );
+}
+
+/** Tables that a tool lists to anyone, such as a shared board. Their keys are not meant to be secret. */
+export function publicTables({ flow }: CodeFacts): Set<string> {
+  return new Set(flow.listings.filter((step) => !comparesOwner(step)).map(tableOf));
 }
 
 const IDENTITY =

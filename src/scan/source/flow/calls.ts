@@ -17,7 +17,7 @@ import {
   UNKNOWN,
   type Value,
 } from './value.js';
-import { elementOf, noteAccess, readField, refOf, store } from './variables.js';
+import { elementOf, noteAccess, noteListing, readField, refOf, store } from './variables.js';
 
 /** How many calls deep an argument is followed. */
 export const MAX_CALL_DEPTH = 6;
@@ -25,6 +25,8 @@ export const MAX_CALL_DEPTH = 6;
 const NUMERIC = /^(number|boolean|u?int\d*|long|float\d*|double|bool)\??$/;
 const TABLE_READS = /^(get|fetch|pop|delete|Load|TryGetValue|TryRemove|GetValueOrDefault|Get)$/;
 const TABLE_WRITES = /^(set|setdefault|setex|store|Store|Set|Add|TryAdd)$/;
+const TABLE_LISTS = /^(values|keys|entries|items|forEach|each|map|Range|Select)$/;
+const STATIC_CLASS = /^(System\.(IO\.)?)?([A-Z][a-z]\w*|URI|CGI|string)$/;
 const GROWS = /^(push|append|extend|concat|Add|AddRange|Append|AppendLine|WriteString)$/;
 
 /** Makes the functions of a body known before the statements that use them. */
@@ -107,6 +109,7 @@ function applyEffects(machine: Machine, frame: Frame, call: Call, result: Value)
   if (last && /^(Unmarshal|Decode|BindArguments)$/.test(method) && has(result, 'arguments'))
     store(machine, frame, last, result);
   if (node.callee.kind !== 'member' || receiver.module) return;
+  if (TABLE_LISTS.test(method)) noteListing(machine, frame, node.callee.object, receiver);
   const [key, stored] = args;
   const isWrite = TABLE_WRITES.test(method) && stored;
   if (key && (isWrite || TABLE_READS.test(method)))
@@ -166,6 +169,8 @@ export function evaluateCall(machine: Machine, frame: Frame, node: NodeOf<'call'
   const closure =
     callee.closure ??
     (target.kind === 'member' && !isForeign ? machine.method(method, frame.file)?.closure : undefined);
+  const isStatic = receiver.pieces === UNKNOWN.pieces && STATIC_CLASS.test(receiver.ref ?? '');
+  const isMethod = target.kind === 'member' && receiver.module === undefined && !isStatic;
   const given = closure || options.size > 0 ? options : (args.at(-1)?.fields ?? options);
   const call: Call = {
     ...stepAt(frame, node),
@@ -175,6 +180,7 @@ export function evaluateCall(machine: Machine, frame: Frame, node: NodeOf<'call'
     receiver,
     args,
     options: given,
+    isMethod,
   };
 
   const handler = registersHandler(frame.file.language, call.callee, method) ? handlerAmong(args) : undefined;
@@ -186,10 +192,10 @@ export function evaluateCall(machine: Machine, frame: Frame, node: NodeOf<'call'
   const result = closure
     ? callProject(machine, frame, closure, call)
     : callLibrary(machine, frame, call, callee);
-  // A function that is named like a check is taken for one, unless its code showed what it checks.
-  const shown =
-    (frame.run.tests !== before && frame.run.tests.length > before.length) || result.tests?.length;
-  const trusted = testing([...args, ...options.values()], shown ? [] : hazardsOfName(method, !!closure));
+  // A function that is named like a check is taken for one, unless its code showed a flaw.
+  const made = [...frame.run.tests.filter((test) => !before.includes(test)), ...(result.tests ?? [])];
+  const isLoose = made.some((test) => test.loosePrefix);
+  const trusted = testing([...args, ...options.values()], isLoose ? [] : hazardsOfName(method, !!closure));
   if (trusted.length > 0) frame.run.tests = [...frame.run.tests, ...trusted];
   const wrapped = args.findLast((arg) => arg.closure)?.closure;
   return { ...result, shared: false, closure: wrapped ?? result.closure };

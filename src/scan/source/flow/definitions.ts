@@ -47,6 +47,7 @@ export class Definitions {
         return only(all.filter(({ file }) => dirname(file.path) === dirname(user.path)));
       return user.language === 'ruby' || user.language === 'csharp' ? nearest(all, user) : undefined;
     }
+    if (module.startsWith('@modelcontextprotocol/')) return undefined;
     const last = module
       .replace(/(\/index)?\.[cm]?[jt]sx?$/, '')
       .split(/[./]/)

@@ -41,6 +41,8 @@ export interface Call extends Step {
   method: string;
   receiver: Value;
   args: readonly Value[];
+  /** It is called on a value, not on a module, a static class or nothing. */
+  isMethod: boolean;
   /** Named arguments, and the fields of a last argument that is a record. */
   options: ReadonlyMap<string, Value>;
 }
@@ -51,10 +53,14 @@ export interface Binding extends Step {
   value: Value;
 }
 
-/** A read or a write, by key, of something that outlives the request. */
-export interface Access extends Step {
-  /** The last name of the table: `sessions` for `this.sessions`. */
+/** A use of a collection that outlives the request. */
+export interface TableUse extends Step {
+  /** Its name without the receiver: `sessions` for `this.sessions`. */
   table: string;
+}
+
+/** A read or a write by key. */
+export interface Access extends TableUse {
   key: Value;
   stored?: Value;
 }
@@ -64,6 +70,8 @@ export interface Trace {
   calls: Call[];
   bindings: Binding[];
   accesses: Access[];
+  /** A tool goes through a whole table. */
+  listings: TableUse[];
   /** What each function returns for arguments of which nothing is known. */
   returns: Map<Node, Step & { value: Value }>;
 }

@@ -38,12 +38,20 @@ const CONFINES = /^(is_relative_to|relative_to|commonpath|islocal|isbaseof)$/;
 const SEPARATOR = /\bsep\b|Separator|\+ *['"]\/['"]|[}]\/['"`]/i;
 
 function membership(haystack: Value, needle: Value): Test[] {
-  return [...testing([needle], HAZARDS), ...testing([haystack], hazardsOfNeedle(literalOf(needle)))];
+  // A named needle is a root or an entry of a list, whatever its text.
+  const hazards = hazardsOfNeedle(needle.ref ? undefined : literalOf(needle));
+  return [...testsOfLookup(haystack, needle), ...testing([haystack], hazards)];
+}
+
+/** Finding an argument in a table shows that it is an allowed value, unless the table is a cache. */
+export function testsOfLookup(table: Value, key: Value): Test[] {
+  return /cache|seen|visited/i.test(table.ref ?? '') ? [] : testing([key], HAZARDS);
 }
 
 function prefix(call: Call, subject: Value, start: Value): Test[] {
+  if (start.items && !start.fields) return start.items.flatMap((item) => prefix(call, subject, item));
   const known = literalOf(start);
-  if (known !== undefined && !/^\/\w/.test(known) && !start.items)
+  if (known !== undefined && !/^\/\w/.test(known))
     return testing([subject], known === '/' ? [] : hazardsOfNeedle(known));
   const loose = !/[/\\]$/.test(outlineOf(start.pieces)) && !SEPARATOR.test(call.file.code);
   return [
@@ -56,11 +64,13 @@ function prefix(call: Call, subject: Value, start: Value): Test[] {
 export function testsOfCall(call: Call): Test[] {
   const method = call.method.toLowerCase().replace(/\?$/, '');
   // Go has functions where the others have methods.
-  const operands = call.receiver.module ? call.args : [call.receiver, ...call.args];
+  const operands = call.isMethod ? [call.receiver, ...call.args] : call.args;
   const [subject, other] = operands;
-  if (MATCHES.test(method) || (method === 'exec' && !call.receiver.module)) return testing(operands, HAZARDS);
+  if (MATCHES.test(method) || (method === 'exec' && call.isMethod)) return testing(operands, HAZARDS);
   if (CONFINES.test(method)) return testing(operands, ['path']);
   if (!subject || !other) return [];
+  if (method === 'get' && call.isMethod && subject.shared && !subject.ref?.endsWith(')'))
+    return testsOfLookup(subject, other);
   if (CONTAINS.test(method)) return membership(subject, other);
   if (/^(starts?_?with|hasprefix)$/.test(method)) return prefix(call, subject, other);
   if (/^(equals|equalfold)$/.test(method)) return testsOfOperation('==', [subject, other]);

@@ -75,7 +75,12 @@ const CONVENTIONS: Record<Language, Convention> = {
 /** @param bases What the enclosing class extends. */
 export function isDeclaredHandler({ file, node }: Closure, bases: string): boolean {
   const { decorators, isHandler } = CONVENTIONS[file.language];
-  return node.decorators.some((decorator) => decorators?.test(decorator)) || !!isHandler?.(node, bases);
+  // Agent frameworks have a `tool` decorator too.
+  const isMcp = (decorator: string): boolean => !/^tool/i.test(decorator) || /mcp/i.test(file.code);
+  return (
+    node.decorators.some((decorator) => decorators?.test(decorator) && isMcp(decorator)) ||
+    !!isHandler?.(node, bases)
+  );
 }
 
 export function registersHandler(language: Language, callee: string, method: string): boolean {

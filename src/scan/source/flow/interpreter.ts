@@ -2,10 +2,11 @@ import { dotted, type Node, type NodeOf } from '../syntax/node.js';
 import { evaluateBranch } from './branches.js';
 import { evaluateCall, hoist } from './calls.js';
 import { type Frame, lookUp, scopeIn } from './frame.js';
+import { testsOfLookup } from './guards.js';
 import { handlerIn, isDeclaredHandler } from './handlers.js';
 import type { Machine } from './machine.js';
 import { evaluateOperation } from './operations.js';
-import { afterTests, isTracked, listOf, literalOf, text, UNKNOWN, type Value } from './value.js';
+import { afterTests, has, isTracked, listOf, literalOf, text, UNKNOWN, type Value } from './value.js';
 import { noteAccess, noteBinding, readField, readIndex, readName, store } from './variables.js';
 
 function evaluateList(machine: Machine, frame: Frame, node: NodeOf<'list'>): Value {
@@ -88,7 +89,8 @@ export function evaluateNode(machine: Machine, frame: Frame, node: Node): Value 
     case 'index': {
       const [object, key] = [machine.evaluate(node.object, frame), machine.evaluate(node.key, frame)];
       noteAccess(machine, frame, node, node.object, object, key);
-      return afterTests(readIndex(machine, frame, object, key), frame.run.tests);
+      const value = afterTests(readIndex(machine, frame, object, key), frame.run.tests);
+      return has(key, 'argument') ? { ...value, tests: testsOfLookup(object, key) } : value;
     }
     case 'call':
       return afterTests(evaluateCall(machine, frame, node), frame.run.tests);

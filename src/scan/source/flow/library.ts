@@ -25,11 +25,11 @@ const KEEPS = names(`
   [lr]?strip chomp squish trim\\w* (to)?(lower|upper)(case|invariant)? downcase upcase remove(prefix|suffix) delete_prefix
   slice substr(ing)? split\\w* fields cut\\w* first last pop shift at filter select list sorted to_?(a|array|list)
   encode decode unquote decodeuri(component)? normalize normpath abs(path|olute)? realpath(sync)? clean(path)?
-  expand_?(user|path|vars) evalsymlinks getfullpath dir(name)? rel(ative|path)? relative_to with_suffix fileurltopath
+  expand_?(user|path|vars) evalsymlinks getfullpath dir(name)? relative_to with_suffix fileurltopath
   url uri urlparse urlsplit parse(requesturi)? hostname host geturl`);
 /** They keep a predictable value predictable, and make an argument harmless. */
 const DERIVES = names(
-  'int next floor round itoa format\\w+ md5 sha\\d+ update btoa from hex encodetostring must',
+  'int next floor round itoa format\\w+ md5 sha\\d+ update btoa from hex hexdigest encodetostring must',
 );
 const JOINS = names('join joinpath combine resolve path pathname');
 const FORMATS = names('format sprintf');
@@ -50,10 +50,10 @@ export function format(template: Value, args: readonly Value[]): Value {
   return concat(parts);
 }
 
-function join({ receiver, args, callee }: Call): Value {
+function join({ receiver, args, isMethod, file }: Call): Value {
   if (receiver.items) return { pieces: receiver.pieces };
-  const isFunction =
-    receiver.module || literalOf(receiver) !== undefined || /^(File|Path|string)\b[^(]*$/i.test(callee);
+  // Python has the separator for a receiver.
+  const isFunction = !isMethod || (file.language === 'python' && /^\W*$/.test(literalOf(receiver) ?? 'x'));
   const separator = literalOf(args[0])?.trim();
   if (!isFunction && (args.length === 0 || separator === '' || separator === ','))
     return { pieces: receiver.pieces };
@@ -84,7 +84,7 @@ function fieldOf({ receiver, args, method }: Call): Value | undefined {
  * well be an escape or a check, and a missed flaw costs less than a false alarm.
  */
 export function resultOf(call: Call): Value {
-  const { callee, method, receiver, args, options } = call;
+  const { callee, method, receiver, args, options, isMethod } = call;
   const [first = UNKNOWN] = args;
   const known = predictableBy(callee) ?? fieldOf(call);
   if (known) return known;
@@ -93,13 +93,15 @@ export function resultOf(call: Call): Value {
   if (JOINS.test(method)) return join(call);
   if (REPLACES.test(method)) return replace(call);
   if (method === 'urljoin') return { pieces: args[1]?.pieces ?? UNKNOWN.pieces };
+  if (/^(Sprint|Concat)$/.test(method)) return concat(args);
+  if (/^(Rel|relative|relpath|GetRelativePath)$/.test(method)) return { pieces: oneOf(args).pieces };
+  if (/^FindFirst(Value)?$/.test(method)) return from('owner');
   if (method === 'JoinHostPort') return concat(args, ':');
   if (/^(append|concat)$/.test(method))
     return listOf(
       (callee === 'append' ? args : [receiver, ...args]).flatMap((value) => value.items ?? value),
     );
   if (FORMATS.test(method) && !has(receiver, 'predictable')) {
-    const isMethod = receiver.pieces.some((piece) => typeof piece === 'string');
     return isMethod ? format(receiver, [...args, ...options.values()]) : format(first, args.slice(1));
   }
   if (has(receiver, 'predictable')) return { pieces: receiver.pieces };
@@ -111,7 +113,6 @@ export function resultOf(call: Call): Value {
     return method === 'Add' && literalOf(first) !== '1' ? OPAQUE : COUNTER;
   if (DERIVES.test(method) && has(first, 'predictable')) return { pieces: first.pieces };
   if (KEEPS.test(method)) {
-    const isMethod = isTracked(receiver) || receiver.items || literalOf(receiver) !== undefined || !args[0];
     const subject = isMethod ? receiver : first;
     return {
       pieces: subject.pieces,

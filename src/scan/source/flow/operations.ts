@@ -6,7 +6,7 @@ import { format } from './library.js';
 import type { Machine } from './machine.js';
 import { COUNTER } from './origins.js';
 import { concat, has, listOf, literalOf, oneOf, testsOf, UNKNOWN, type Value } from './value.js';
-import { elementOf, store } from './variables.js';
+import { elementOf, noteListing, store } from './variables.js';
 
 function add(operands: readonly Value[]): Value {
   const [left = UNKNOWN, right] = operands;
@@ -43,6 +43,7 @@ export function evaluateOperation(machine: Machine, frame: Frame, node: NodeOf<'
     case '*':
       return operands.find((operand) => has(operand, 'predictable')) ?? UNKNOWN;
     case 'each':
+      if (first) noteListing(machine, frame, first, left);
       return elementOf(left);
     case '||':
     case '??':

@@ -1,4 +1,4 @@
-import { ARGUMENTS, from, has, literalOf, originsOf, type Value } from './value.js';
+import { ARGUMENTS, from, has, literalOf, OPAQUE, originsOf, type Value } from './value.js';
 
 /** Matched against the `ref` of what is read or called. */
 const PREDICTABLE: [ref: RegExp, label: string][] = [
@@ -58,13 +58,19 @@ export function originOfField(object: Value, key: string): Value | undefined {
     return WRAPPERS.test(key) ? ARGUMENTS : from('argument', key);
   }
   const [argument] = originsOf(object, 'argument');
+  // The parts of a parsed URL or path stand for the whole of it.
+  if (
+    argument &&
+    /^(href|host(name)?|Host|netloc|parents?|AbsoluteUri|FullName)$/.test(key) &&
+    /(url|uri|parse|split|path|resolve)\(\)$/i.test(ref)
+  )
+    return { pieces: object.pieces };
   if (argument && object.pieces.length === 1) {
-    // The parts of a parsed URL or path stand for the whole of it.
-    if (/^(href|host(name)?|Host|netloc|parents?|AbsoluteUri|FullName)$/.test(key))
-      return { pieces: object.pieces };
     if (/^(name|stem|suffix)$/.test(key) && /Path|resolve/.test(ref)) return undefined;
     return { pieces: [{ ...argument, label: `${argument.label}.${key}`.slice(0, 200) }] };
   }
   if (has(object, 'predictable')) return { pieces: object.pieces };
-  return /^(Utc)?Now$|^TickCount/.test(key) ? predictableBy(`${ref}.${key}`) : ownerBy(key);
+  if (/^(Utc)?Now$|^TickCount/.test(key)) return predictableBy(`${ref}.${key}`);
+  if (key === 'Value' && has(object, 'owner')) return from('owner');
+  return ownerBy(key) ?? (has(object, 'opaque') ? OPAQUE : undefined);
 }

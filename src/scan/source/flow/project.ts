@@ -25,7 +25,7 @@ export interface Flow extends Trace {
 
 /** Walks every top level and every function once, and follows tracked values into calls. */
 class Project implements Machine {
-  readonly trace: Trace = { calls: [], bindings: [], accesses: [], returns: new Map() };
+  readonly trace: Trace = { calls: [], bindings: [], accesses: [], listings: [], returns: new Map() };
   readonly uses = new Map<SourceFile, Set<SourceFile>>();
   readonly runs: Run[] = [];
   steps: number;

@@ -55,10 +55,18 @@ export function noteAccess(
   key: Value,
   stored?: Value,
 ): void {
-  if (!object.shared || literalOf(key) !== undefined) return;
-  // `transports.streamable` is still a table of transports.
-  const name = dotted(table).replace(/^(this|[a-z]{1,2})\./, '');
+  const name = object.shared && literalOf(key) === undefined && tableName(table);
   if (name) machine.trace.accesses.push({ ...stepAt(frame, at), table: name, key, stored });
+}
+
+export function noteListing(machine: Machine, frame: Frame, table: Node, object: Value): void {
+  const name = object.shared && frame.run.tool && tableName(table);
+  if (name) machine.trace.listings.push({ ...stepAt(frame, table), table: name });
+}
+
+/** A Go receiver is one or two letters. */
+function tableName(table: Node): string {
+  return dotted(table).replace(/^(this|[a-z]{1,2})\./, '');
 }
 
 export function noteBinding(machine: Machine, frame: Frame, at: Node, name: string, value: Value): void {

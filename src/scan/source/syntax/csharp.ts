@@ -78,6 +78,15 @@ const bare = (text: string): string => text.replace(/<.*/s, '');
 
 export const CSHARP: Adapter = {
   opaque: new Set(['using_directive', 'type_argument_list', 'attribute', 'type_parameter_list']),
+  gaps: [
+    [/(?<=[=(,:?>{] |[(]|return |^ {1,80})\[\]/gm, '""'],
+    // Of a conditional's branches, the first is kept.
+    [/^[ \t]{0,80}#el(se|if)\b[\s\S]{0,4000}?#endif/gm, ''],
+    [/^[ \t]{0,80}#(if\b|endif\b|[:!]).*/gm, ''],
+    [/\bref(?= partial)/g, ''],
+    [/\[var \w+(, ?\.\.)?\]/g, '_'],
+    [/\bextension(<\w+>)?\(.{0,200}\)(?=\s*\{)/g, 'class _'],
+  ],
   lowerings: {
     ...each('identifier predefined_type generic_name', (syntax) => name(bare(syntax.text))),
     ...each('integer_literal real_literal boolean_literal null_literal', common.asConstant),

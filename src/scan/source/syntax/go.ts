@@ -36,6 +36,8 @@ function afterInitializer(syntax: Syntax, statement: Node): Node {
 
 export const GO: Adapter = {
   opaque: new Set(['interface_type', 'type_arguments', 'type_parameter_list']),
+  // Since Go 1.26, `new` takes a value too.
+  gaps: [[/\bnew(?=\()/g, '_']],
   lowerings: {
     ...each('identifier package_identifier type_identifier', common.asName),
     ...each('int_literal float_literal true false nil', common.asConstant),

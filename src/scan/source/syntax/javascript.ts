@@ -73,6 +73,12 @@ export const JAVASCRIPT: Adapter = {
     'ambient_declaration',
     'regex',
   ]),
+  gaps: [
+    [/\bimport\(['"][^'"\n]+['"]\)(?=\.[A-Z]|>)/g, '_'],
+    [/(?<=\bexport )type(?= \*)/g, ''],
+    // In JSX text and attributes.
+    [/(?<=[\w,] )&(?= [\w\n])|(?<=\w)&(?=\w+[=\s<])/g, '|'],
+  ],
   lowerings: {
     ...each('identifier property_identifier private_property_identifier', common.asName),
     ...each('number true false null undefined regex', common.asConstant),

@@ -103,14 +103,37 @@ function firstError(node: TreeSitter.Node): TreeSitter.Node {
   return child ? firstError(child) : node;
 }
 
+/** Spaces of the same length, with the same line breaks. */
+function blank(text: string): string {
+  return text.replace(/[^\r\n]+/g, (run) => ' '.repeat(run.length));
+}
+
 function withoutComments(text: string, comments: Syntax[]): string {
   let code = '';
-  for (const { start, end } of comments) {
-    code +=
-      text.slice(code.length, start) +
-      text.slice(start, end).replace(/[^\r\n]+/g, (run) => ' '.repeat(run.length));
-  }
+  for (const { start, end } of comments)
+    code += text.slice(code.length, start) + blank(text.slice(start, end));
   return code + text.slice(code.length);
+}
+
+function parseTree(
+  parser: TreeSitter.Parser,
+  path: string,
+  text: string,
+  gaps: Adapter['gaps'] = [],
+): TreeSitter.Tree {
+  const deadline = Date.now() + MAX_PARSE_MS;
+  const tree = parser.parse(text, null, { progressCallback: () => Date.now() > deadline });
+  if (!tree) {
+    parser.reset();
+    throw new BulwarkError('source-too-slow', `${path} did not parse within ${MAX_PARSE_MS / 1000} seconds.`);
+  }
+  if (!tree.rootNode.hasError) return tree;
+  let bridged = text;
+  for (const [refused, accepted] of gaps)
+    bridged = bridged.replace(refused, (found) => accepted + blank(found.slice(accepted.length)));
+  if (bridged === text) return tree;
+  tree.delete();
+  return parseTree(parser, path, bridged);
 }
 
 /** @throws BulwarkError for a file past the limit of nesting or of time. */
@@ -118,14 +141,9 @@ export async function parseSource(path: string, text: string, dialect: Dialect):
   const loading = grammars.get(dialect.grammar) ?? loadGrammar(dialect.grammar);
   grammars.set(dialect.grammar, loading);
   const { parser, named } = await loading;
-  const deadline = Date.now() + MAX_PARSE_MS;
-  const tree = parser.parse(text, null, { progressCallback: () => Date.now() > deadline });
-  if (!tree) {
-    parser.reset();
-    throw new BulwarkError('source-too-slow', `${path} did not parse within ${MAX_PARSE_MS / 1000} seconds.`);
-  }
+  const source: Source = { text, adapter: ADAPTERS[dialect.language], nodes: [] };
+  const tree = parseTree(parser, path, text, source.adapter.gaps);
   try {
-    const source: Source = { text, adapter: ADAPTERS[dialect.language], nodes: [] };
     const comments: Syntax[] = [];
     return {
       path,

@@ -8,6 +8,11 @@ export interface Adapter {
   lowerings: Record<string, Lowering>;
   /** Node types whose inside is of no use, such as types. They are kept as text. */
   opaque: ReadonlySet<string>;
+  /**
+   * Valid syntax that the grammar refuses, and what it accepts instead. A file with errors is parsed
+   * again with these replaced, padded to the same length.
+   */
+  gaps?: readonly (readonly [refused: RegExp, accepted: string])[];
 }
 
 export interface Source {
