@@ -1,11 +1,11 @@
 import { AUDIT_CHECKS } from '../audit/registry.js';
 import type { CheckInfo } from '../findings/check.js';
 import type { Report } from '../findings/report.js';
-import { SOURCE_CHECKS } from '../scan/source/index.js';
+import { SCAN_CHECKS } from '../scan/registry.js';
 
 const REGISTRIES: [Report['command'], readonly CheckInfo[]][] = [
   ['audit', AUDIT_CHECKS],
-  ['scan', SOURCE_CHECKS],
+  ['scan', SCAN_CHECKS],
 ];
 
 /** Every check of every command, once. */

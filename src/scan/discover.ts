@@ -7,11 +7,14 @@ import { CLIENTS, clientAt } from './config/clients.js';
 import { installedLocations, type Machine } from './config/locations.js';
 import type { ConfigOrigin } from './config/read.js';
 import { isSourceInput, type SourceInput } from './source/index.js';
+import { skipByPath } from './source/skipping.js';
 import { walkFolder } from './walk.js';
 
 /** A file that may be a config or a listing. */
 export interface Candidate extends ConfigOrigin {
   file: string;
+  /** It lies among the tests of the folder that was walked. */
+  isFixture?: boolean;
 }
 
 export interface Inputs {
@@ -39,7 +42,10 @@ async function folderInputs(folder: string, configsOnly = false): Promise<Inputs
   return {
     documents: files
       .filter(({ file }) => isDocument(file) && !isSourceInput(file))
-      .map(({ file }) => ({ file })),
+      .map(({ file, relative }) => ({
+        file,
+        isFixture: skipByPath(`${dirname(relative)}/`, false) === 'tests',
+      })),
     sources: files.filter(({ file }) => isSourceInput(file)),
     notes,
   };
@@ -74,10 +80,10 @@ async function defaultInputs(machine: Machine): Promise<Inputs[]> {
 }
 
 /** The files in which a config's client keeps approvals for it. */
-function companionsOf({ file }: Candidate): Candidate[] {
+function companionsOf({ file, isFixture }: Candidate): Candidate[] {
   const { client = 'unknown' } = clientAt(resolve(file)) ?? {};
   return (CLIENTS[client].companions ?? [])
-    .map((companion) => ({ file: join(dirname(file), companion) }))
+    .map((companion) => ({ file: join(dirname(file), companion), isFixture }))
     .filter((companion) => clientAt(resolve(companion.file))?.client === client);
 }
 

@@ -4,18 +4,22 @@ import type { ListedServer } from '../definitions/facts.js';
 import { runChecks, skipped } from '../findings/check.js';
 import { createReport, type Note, type Report, type ServerSummary } from '../findings/report.js';
 import type { Machine } from './config/locations.js';
+import type { ConfigEntry } from './config/model.js';
 import { CONFIG_CHECKS } from './config/registry.js';
 import { summariseConfigs } from './config/summary.js';
 import { definitionResults } from './definition-results.js';
 import { discover } from './discover.js';
-import { type Reading, readDocument } from './read-document.js';
+import { readDocuments } from './read-document.js';
 import { SCAN_CHECKS } from './registry.js';
 import { scanSource } from './source/index.js';
+import type { Started, StartOptions } from './start/start.js';
 
 export interface ScanOptions {
   /** Files and folders. Without any: the working folder, and the installed clients. */
   paths: readonly string[];
   includeTests?: boolean;
+  /** Start the configured servers, and check what they list. */
+  start?: StartOptions;
   machine?: Machine;
 }
 
@@ -41,6 +45,18 @@ function summariseListing({ name, listing, locate }: ListedServer): ServerSummar
   };
 }
 
+async function listConfigured(
+  configured: ReadonlyMap<ConfigEntry, ServerSummary>,
+  machine: Machine,
+  start: StartOptions | undefined,
+): Promise<Started> {
+  if (start) return (await import('./start/start.js')).startServers(configured, machine, start);
+  const gap = skipped('A config does not say what tools its servers offer.', 'Add --start to list them.', {
+    subject: 'configured servers',
+  });
+  return { servers: [], gaps: configured.size > 0 ? [gap] : [], notes: [] };
+}
+
 function nothingFound(paths: readonly string[]): Note {
   const where = paths.length > 0 ? paths.join(', ') : 'this folder or in the installed clients';
   // A folder that was named and holds nothing is most likely the wrong folder.
@@ -63,8 +79,7 @@ export async function scan(options: ScanOptions): Promise<Report> {
   } = options;
   const started = new Date();
   const inputs = await discover(paths, machine);
-  const readings: Reading[] = [];
-  for (const candidate of inputs.documents) readings.push(await readDocument(candidate));
+  const readings = await readDocuments(inputs.documents, includeTests);
 
   const configs = readings.flatMap(({ config }) => config ?? []);
   const saved = withDistinctNames(readings.flatMap(({ server }) => server ?? []));
@@ -75,14 +90,7 @@ export async function scan(options: ScanOptions): Promise<Report> {
     throw new BulwarkError('input-unreadable', problems.map(({ message }) => message).join('\n'));
 
   const configured = summariseConfigs(configs);
-  const gaps =
-    configured.size > 0
-      ? [
-          skipped('A config does not say what tools its servers offer.', 'Add --start to list them.', {
-            subject: 'configured servers',
-          }),
-        ]
-      : [];
+  const live = await listConfigured(configured, machine, options.start);
   const source = await scanSource(inputs.sources, { includeTests });
   return createReport({
     command: 'scan',
@@ -91,12 +99,13 @@ export async function scan(options: ScanOptions): Promise<Report> {
     servers: [...configured.values(), ...saved.map(summariseListing)],
     results: [
       ...runChecks(CONFIG_CHECKS, { configs, problems, filesRead }, { subject: 'configs' }),
-      ...definitionResults(saved, gaps),
+      ...definitionResults([...saved, ...live.servers], live.gaps),
       ...source.results,
     ],
     notes: [
       ...inputs.notes,
       ...readings.flatMap(({ notes }) => notes),
+      ...live.notes,
       ...source.notes,
       ...(isEmpty ? [nothingFound(paths)] : []),
     ],

@@ -77,7 +77,7 @@ async function interpret(
 }
 
 /** Reads a file that may be a config or a listing. What is wrong with it is a problem, not an exception. */
-export async function readDocument(candidate: Candidate): Promise<Reading> {
+async function readDocument(candidate: Candidate): Promise<Reading> {
   const { file, named, installed } = candidate;
   const isExpected = Boolean(
     named || installed || clientAt(resolve(file)) || /^mcp([-_]\w+)?\.json$/.test(basename(file)),
@@ -111,4 +111,20 @@ export async function readDocument(candidate: Candidate): Promise<Reading> {
       notes: [{ message: problem.message, incomplete: codeOf(error) === 'file-unreadable' }],
     };
   }
+}
+
+/** Reads each file. What tests keep as fixtures is often flawed on purpose, so by default it is only counted. */
+export async function readDocuments(
+  candidates: readonly Candidate[],
+  includeTests = false,
+): Promise<Reading[]> {
+  const readings: Reading[] = [];
+  let fixtures = 0;
+  for (const candidate of candidates) {
+    const reading = await readDocument(candidate);
+    if (includeTests || !candidate.isFixture) readings.push(reading);
+    else if (reading.config || reading.server || reading.problems.length > 0) fixtures++;
+  }
+  const message = `Configs and listings left out as fixtures of tests: ${fixtures}. Add --include-tests to read them.`;
+  return fixtures > 0 ? [...readings, { problems: [], notes: [{ message }] }] : readings;
 }

@@ -4,6 +4,7 @@ import { isObject } from '../base/json.js';
 import type { ListedServer } from '../definitions/facts.js';
 import type { Note } from '../findings/report.js';
 import { LISTS, type Listing, type ListKey } from '../protocol/listing.js';
+import type { Word } from './launch/word.js';
 import { Node } from './node.js';
 import { type Problem, problemAt } from './problem.js';
 
@@ -36,6 +37,17 @@ function isSurelyListing(bodies: readonly Node[], items: readonly Node[], isRepl
   const isPure =
     bodies.length > 0 && bodies.every((body) => body.children().every(({ key }) => LISTING_KEY.test(key)));
   return isPure && named.some((item) => item.first('description', 'uri', 'uriTemplate').exists);
+}
+
+/** What a listing says is missing from it: further pages, or what `inspect` could not read. */
+function gapsIn(bodies: readonly Node[]): Word[] {
+  const cursor = bodies.at(-1)?.at('nextCursor');
+  const text =
+    'The listing has further pages, which are not in this file. Save all with `mcp-bulwark inspect`.';
+  return [
+    ...bodies.flatMap((body) => body.at('incomplete').words()),
+    ...(cursor?.value ? [{ text, path: cursor.path }] : []),
+  ];
 }
 
 /**
@@ -122,9 +134,6 @@ export function readSavedListing(
 
   if (problems.length > 0 && paths.size === 1 && !instructions) return { problems, notes: [] };
 
-  const cursor = bodies.at(-1)?.at('nextCursor');
-  const message =
-    'The listing has further pages, which are not in this file. Save all with `mcp-bulwark inspect`.';
   return {
     server: {
       name: listing.serverInfo?.name || basename(file).replace(/(?<=.)\.\w+$/, ''),
@@ -132,6 +141,10 @@ export function readSavedListing(
       locate: (path) => locate([...(paths.get(path.slice(0, 2).join(' ')) ?? []), ...path.slice(2)]),
     },
     problems,
-    notes: cursor?.value ? [{ message, incomplete: true, location: locate(cursor.path) }] : [],
+    notes: gapsIn(bodies).map(({ text, path }) => ({
+      message: text,
+      incomplete: true,
+      location: locate(path),
+    })),
   };
 }

@@ -1,8 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { errorsOf, failuresOf, scanEntry, scanFile, scanFolder } from './support.js';
+import { errorsOf, failuresOf, scanEntry, scanFile, scanFolder, variable } from './support.js';
 
 const SECRET = 'q7Zr2Lk9Xw4Tb8Nc3Vh6';
-const variable = (inner) => `\${${inner}}`;
 const local = (fields) => ({ command: 'node', args: ['server.js'], ...fields });
 const docker = (...options) => ['docker', 'run', '-i', '--rm', ...options, 'acme/mcp:1.2.3'];
 const sh = (script) => ['bash', '-lc', script];
