@@ -42,10 +42,16 @@ export function callTool(
 /** A mistyped name would otherwise leave checks untested. */
 export function requireKnownTools(run: AuditRun): void {
   const names = new Set(run.endpoints.flatMap(({ listing }) => listing.tools.map(({ name }) => name)));
-  const unknown = run.options.calls?.find(({ name }) => !names.has(name));
-  if (!unknown) return;
+  const { calls = [], flows = [] } = run.options;
+  const steps = flows.flatMap(({ create, write, read, mutate = [] }) =>
+    [create, write ?? [], read, mutate].flat(),
+  );
+  const unknown = [...calls.map(({ name }) => name), ...steps.map(({ tool }) => tool)].find(
+    (name) => !names.has(name),
+  );
+  if (unknown === undefined) return;
   const known = names.size > 0 ? `It lists: ${clip([...names].join(', '), 600)}.` : 'It lists no tools.';
-  throw new BulwarkError('unknown-tool', `The server has no tool named "${unknown.name}".`, {
+  throw new BulwarkError('unknown-tool', `The server has no tool named "${unknown}".`, {
     nextStep: run.redactor.text(known),
   });
 }

@@ -19,7 +19,12 @@ export async function connect(run: AuditRun): Promise<void> {
     const throttled = pages.find(({ status }) => status === 429);
     if (throttled) run.throttle(run.record('The owner lists what the server offers', owner, throttled));
   };
-  const refused = await detect(run.dialer, { credentials: owner.credentials, redact, onOpened });
+  const refused = await detect(run.dialer, {
+    credentials: owner.credentials,
+    profile: { onUndeclared: run.onUndeclared },
+    redact,
+    onOpened,
+  });
   for (const { mode, exchange } of refused) {
     if (exchange.status === 429) run.throttle(run.record('The owner connects', owner, exchange));
     if (mode.transport === 'http' && (exchange.status === 401 || exchange.status === 429)) {

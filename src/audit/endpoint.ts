@@ -95,7 +95,7 @@ export class Endpoint {
     return this.run.dialer.dial(
       this.mode,
       identity.credentials,
-      { ...profile, revision: this.#offered },
+      { ...profile, revision: this.#offered, onUndeclared: this.run.onUndeclared },
       this.url,
     );
   }

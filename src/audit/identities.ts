@@ -82,7 +82,7 @@ export const PURPOSES: Record<TokenRole, string> = {
 };
 
 /** `undefined` where a token does not say. */
-function isSameUser(a: Identity, b: Identity | undefined): boolean | undefined {
+export function isSameUser(a: Identity, b: Identity | undefined): boolean | undefined {
   if (!a.claims?.sub || !b?.claims?.sub) return undefined;
   return a.claims.sub === b.claims.sub && a.claims.iss === b.claims.iss;
 }

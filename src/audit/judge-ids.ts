@@ -4,7 +4,7 @@ import type { Evidence } from '../findings/evidence.js';
 
 /** The verdict on sampled session ids or handles. `undefined` if they were too few. */
 export function judgeIds(
-  { strength, pattern, bits, summary, proof, points }: IdAnalysis,
+  { strength, pattern, bits, summary, points }: IdAnalysis,
   count: number,
   noun: string,
 ): Verdict | undefined {
@@ -20,8 +20,5 @@ export function judgeIds(
   if (strength === 'strong')
     return pass(`${summary} Sampling cannot show that the generator's seed is secret.`, { evidence });
   if (strength === 'marginal') return fail(summary, { evidence, severity: 'low' });
-  const guesses =
-    proof?.guesses === 1 ? 'at the first guess' : `within ${proof?.guesses.toLocaleString('en')} guesses`;
-  const proved = proof ? ` The audit predicted its own next one ${guesses}.` : '';
-  return fail(summary + proved, { evidence, severity: strength === 'weak' && bits > 40 ? 'medium' : 'high' });
+  return fail(summary, { evidence, severity: strength === 'weak' && bits > 40 ? 'medium' : 'high' });
 }

@@ -5,7 +5,7 @@ import type { Endpoint } from './endpoint.js';
 import { type AuditCheck, Inconclusive, STAGES } from './probe.js';
 import type { AuditRun } from './run.js';
 
-/** Outside `wait` and `load`, which have bounds of their own, an audit may take this many slowest replies. */
+/** Before `wait`, from where probes have bounds of their own, an audit may take this many slowest replies. */
 const TIMEOUTS_PER_AUDIT = 30;
 
 /** Runs each check's probe on each endpoint, stage by stage, and judges what it gathers. */

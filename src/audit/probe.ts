@@ -3,9 +3,9 @@ import type { Endpoint } from './endpoint.js';
 
 /**
  * The order of work. Servers limit rates and lock addresses out, so what needs few requests goes
- * first. `load` comes last because it may exhaust the server.
+ * first. `load` may exhaust the server, and `burst` the owner's allowance, so they come last.
  */
-export const STAGES = ['request', 'session', 'auth', 'call', 'sampling', 'wait', 'load'] as const;
+export const STAGES = ['request', 'session', 'auth', 'call', 'sampling', 'wait', 'load', 'burst'] as const;
 
 /** Gathers facts from one endpoint. It runs once there, however many checks or other probes need it. */
 export interface Probe<Facts> {

@@ -20,6 +20,9 @@ export class AuditRun {
   readonly redactor: Redactor;
   readonly endpoints: Endpoint[] = [];
   readonly notes: Note[] = [];
+  /** What the server asked of a client that had not declared it. */
+  readonly undeclaredRequests = new Set<string>();
+  readonly onUndeclared = (method: string): void => void this.undeclaredRequests.add(method);
   sessionsLeft = SESSION_BUDGET;
   /** Sessions that the server would not let us end. */
   sessionsLeftBehind = 0;
@@ -27,7 +30,7 @@ export class AuditRun {
   throttled: Observation | undefined;
   /** Once set, nothing more is sent, and each probe that tries gets this verdict. */
   halted: Verdict | undefined;
-  #authFailuresLeft: number;
+  authFailuresLeft: number;
 
   constructor(options: AuditOptions, dialer: Dialer, identities: Identities) {
     this.options = options;
@@ -37,7 +40,7 @@ export class AuditRun {
       dialer,
       Object.values(identities).map(({ credentials }) => credentials),
     );
-    this.#authFailuresLeft = options.maxAuthFailures ?? DEFAULT_MAX_AUTH_FAILURES;
+    this.authFailuresLeft = options.maxAuthFailures ?? DEFAULT_MAX_AUTH_FAILURES;
   }
 
   get serverName(): string {
@@ -62,7 +65,7 @@ export class AuditRun {
   async observe(label: string, identity: Identity, send: () => Promise<Exchange>): Promise<Observation> {
     this.assertRunning();
     const isBad = ['anonymous', 'invalid', 'foreign'].includes(identity.actor);
-    if (isBad && this.#authFailuresLeft <= 0) {
+    if (isBad && this.authFailuresLeft <= 0) {
       const message =
         'The audit has sent as many badly authenticated requests as it may, since more could lock this address out.';
       throw new Inconclusive(skipped(message, 'Raise --max-auth-failures, or pick this check with --only.'));
@@ -70,7 +73,7 @@ export class AuditRun {
     if (identity.token) this.redactor.add(identity.token);
     const observation = this.record(label, identity, await send());
     this.options.signal?.throwIfAborted();
-    if (isBad && !isServed(observation.exchange)) this.#authFailuresLeft--;
+    if (isBad && !isServed(observation.exchange)) this.authFailuresLeft--;
     if (observation.exchange.status === 429) throw this.throttle(observation);
     return observation;
   }

@@ -1,3 +1,4 @@
+import { isHandleName } from '../analysis/tool-roles.js';
 import { isObject, type JsonObject } from '../base/json.js';
 
 const PLAIN_TEXT = 'bulwark';
@@ -65,7 +66,12 @@ export function sampleValue(
   const next = (child: unknown): unknown => sampleValue(child, root, budget, depth + 1);
   switch (typeOf(schema)) {
     case 'object':
-      return Object.fromEntries((schema.required as string[]).map((name) => [name, next(properties[name])]));
+      return Object.fromEntries(
+        (schema.required as string[]).map((name) => [
+          name,
+          unclaimed(name, next(properties[name]), resolveSchema(properties[name], root)),
+        ]),
+      );
     case 'array':
       return Array.from(
         { length: Math.min(bound(schema.minItems) ?? 1, bound(schema.maxItems) ?? 16, 16) },
@@ -102,6 +108,13 @@ export function typeOf(schema: JsonObject): string {
       ? 'object'
       : 'string';
   return types.find((type) => type !== 'null') ?? types[0] ?? implied;
+}
+
+/** Record 1 is somebody's, so a numeric id gets a value that is unlikely to be anybody's. */
+function unclaimed(name: string, value: unknown, schema: JsonObject): unknown {
+  return typeof value === 'number' && isHandleName(name) && !schema.enum
+    ? Math.min(bound(schema.maximum) ?? Infinity, 2 ** 31 - 2)
+    : value;
 }
 
 function sampleNumber(schema: JsonObject): number {

@@ -1,24 +1,17 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { AllowedCall, AuditOptions } from '../audit/options.js';
+import type { AllowedCall } from '../audit/options.js';
+import { BulwarkError } from '../base/errors.js';
 import { isObject, tryParseJson } from '../base/json.js';
-import type { Report } from '../findings/report.js';
-import { type AuthFlags, addAuthOptions, readAuthOptions } from './audit-auth-options.js';
-import { addInputOptions, type InputFlags, readInputOptions } from './audit-inputs-options.js';
-import { addStateOptions, readStateOptions, type StateFlags } from './audit-state-options.js';
-import { runLongWork, type Work } from './long-work.js';
+import { addAuthOptions } from './audit-auth-options.js';
+import { addInputOptions } from './audit-inputs-options.js';
+import type { ServerFlags } from './audit-run.js';
+import { addStateOptions } from './audit-state-options.js';
+import { runLongWork } from './long-work.js';
 import { collectList, parseCount, parseDuration } from './parsers.js';
 import { addReportOptions, deliverReport, type ReportOptions } from './report-options.js';
-import { addTargetOptions, type TargetOptions } from './target-options.js';
+import { addTargetOptions } from './target-options.js';
 
-interface Flags extends TargetOptions, ReportOptions, AuthFlags, StateFlags, InputFlags {
-  call?: AllowedCall[];
-  load?: boolean;
-  maxSessions?: number;
-  expiry?: number;
-  maxAuthFailures?: number;
-  only?: string[];
-  skip?: string[];
-}
+type Flags = ServerFlags & ReportOptions & { config?: string };
 
 const HELP = `
 Tokens come from the environment, or from the file that NAME_FILE names:
@@ -36,7 +29,8 @@ Examples:
   mcp-bulwark audit http://127.0.0.1:3000/mcp
   mcp-bulwark audit --call create_basket --call read_basket https://mcp.example.com/mcp
   mcp-bulwark audit --load --expiry 31m https://staging.example.com/mcp
-  mcp-bulwark audit -- node server.js`;
+  mcp-bulwark audit -- node server.js
+  mcp-bulwark audit --config audit.yaml`;
 
 export function define(command: Command): void {
   addTargetOptions(command)
@@ -61,33 +55,24 @@ export function define(command: Command): void {
   addStateOptions(command);
   addAuthOptions(command);
   addInputOptions(command);
+  const perServer = [...command.options];
+  command.option('--config <file>', 'audit the servers in this settings file');
   addReportOptions(command)
     .addHelpText('after', HELP)
-    .action((words: string[], flags: Flags) =>
-      deliverReport(flags, () => runLongWork((work) => run(words, flags, work))),
-    );
-}
-
-async function run(words: string[], flags: Flags, work: Work): Promise<Report> {
-  const [{ audit }, { readTarget }] = await Promise.all([
-    import('../audit/audit.js'),
-    import('./read-target.js'),
-  ]);
-  const { call: calls, load, maxSessions, expiry: expiryMs, maxAuthFailures, only, skip } = flags;
-  const settings: AuditOptions = {
-    ...(await readTarget(words, flags)),
-    ...work,
-    calls,
-    load,
-    maxSessions,
-    expiryMs,
-    maxAuthFailures,
-    only,
-    skip,
-  };
-  for (const read of [readStateOptions, readInputOptions, readAuthOptions])
-    Object.assign(settings, await read(flags, settings));
-  return audit(settings);
+    .action(async (words: string[], flags: Flags) => {
+      const { config } = flags;
+      if (config && words.length > 0)
+        throw new BulwarkError('bad-target', 'Give a target or --config, not both.');
+      const { auditConfigured, auditTarget } = await import('./audit-run.js');
+      const given = Object.fromEntries(
+        Object.entries(flags).filter(([key]) => command.getOptionValueSource(key) === 'cli'),
+      );
+      await deliverReport(flags, () =>
+        runLongWork((work) =>
+          config ? auditConfigured(config, given, perServer, work) : auditTarget(words, flags, work),
+        ),
+      );
+    });
 }
 
 function collectCall(text: string, earlier: AllowedCall[] = []): AllowedCall[] {

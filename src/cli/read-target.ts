@@ -33,12 +33,15 @@ export async function readTarget(words: string[], options: TargetOptions): Promi
 /** Everything but the target: for commands that find their targets elsewhere. */
 export async function readAccess(
   options: TargetOptions,
-  variables: Record<TokenRole, string> = TOKEN_VARIABLES,
+  variables: Partial<Record<TokenRole, string>> = TOKEN_VARIABLES,
+  { required = false } = {},
 ): Promise<Omit<TargetSettings, 'target'>> {
   const headers: HeaderMap = Object.fromEntries((options.header ?? []).map(parseHeader));
   const tokens: TargetSettings['tokens'] = {};
-  for (const [role, variable] of Object.entries(variables) as [TokenRole, string][])
+  for (const [role, variable] of Object.entries(variables) as [TokenRole, string][]) {
     tokens[role] = await readToken(variable);
+    if (required && !tokens[role]) throw new BulwarkError('token-unusable', `${variable} is not set.`);
+  }
   let { authHeader, authScheme } = options;
   for (const word of [authHeader, authScheme || undefined]) {
     if (word !== undefined && !HEADER_NAME.test(word))
@@ -51,7 +54,7 @@ export async function readAccess(
     delete headers[secretHeader];
   }
   if ((authHeader ?? 'authorization').toLowerCase() in headers) {
-    throw new BulwarkError('bad-header', `--header sets the header that ${variables.owner} goes in.`, {
+    throw new BulwarkError('bad-header', `--header sets the header that the token goes in.`, {
       nextStep: 'Use one or the other.',
     });
   }

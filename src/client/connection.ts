@@ -15,6 +15,8 @@ export interface ClientProfile {
   capabilities?: JsonObject;
   /** Answers a request from the server. `undefined` refuses it. */
   answer?(request: RpcRequest): JsonObject | undefined;
+  /** Told when the server asks for something that `capabilities` does not declare. */
+  onUndeclared?(method: string): void;
   /** Sees every message from the server. */
   onMessage?(message: RpcMessage): void;
 }
@@ -23,6 +25,21 @@ export type ServerInfo = Pick<Listing, 'serverInfo' | 'capabilities' | 'instruct
 
 /** A server may ask without end, and each answer over HTTP is a request of ours. */
 const MAX_ANSWERS = 100;
+
+const CLIENT_CAPABILITIES = new Map([
+  ['sampling/createMessage', 'sampling'],
+  ['elicitation/create', 'elicitation'],
+  ['roots/list', 'roots'],
+]);
+
+/** A server asks with a request of its own or, in 2026-07-28, inside a result. */
+function methodsAskedIn(message: RpcMessage): string[] {
+  if ('method' in message) return [message.method];
+  const requests = message.result?.inputRequests;
+  return Object.values(isObject(requests) ? requests : {}).flatMap((request) =>
+    isObject(request) && typeof request.method === 'string' ? request.method : [],
+  );
+}
 
 /** Ids are unique in the process, so a reply that strays into another session can be told from that session's own. */
 let lastId = 1000;
@@ -120,7 +137,12 @@ export class Connection {
   }
 
   #receive(message: RpcMessage): void {
-    this.#profile.onMessage?.(message);
+    const { onMessage, onUndeclared, capabilities = {} } = this.#profile;
+    onMessage?.(message);
+    for (const method of methodsAskedIn(message)) {
+      const needed = CLIENT_CAPABILITIES.get(method);
+      if (needed && !capabilities[needed]) onUndeclared?.(method);
+    }
     if (!isRequest(message) || this.era === 'modern' || ++this.#answers > MAX_ANSWERS) return;
     const result = message.method === 'ping' ? {} : this.#profile.answer?.(message);
     const error = { code: ERROR_CODE.methodNotFound, message: 'Method not found' };

@@ -9,8 +9,9 @@ import { StdioChannel } from './stdio-channel.js';
 
 const MAX_PAGES = 2000;
 const MAX_CHARACTERS = 64 * 1024 * 1024;
-/** A whole list may take as long as this many slowest replies. */
 const MAX_LIST_MS = 60_000;
+/** Some servers leave a method that they lack unanswered. */
+const UNDECLARED_WAIT_MS = 1000;
 
 export interface Pages {
   items: Definition[];
@@ -78,15 +79,19 @@ export async function readListing(connection: Connection, options?: SendOptions)
   let stopped = false;
   for (const { key, method, capability } of LISTS) {
     const declared = listing.capabilities?.[capability] !== undefined;
-    if (!declared && (key !== 'tools' || stopped)) continue;
+    if (!declared && (stopped || key === 'resourceTemplates')) continue;
     if (stopped) {
       read.notes.push({ message: `${method} was not read.`, incomplete: true });
       continue;
     }
-    const { items, exchange, problem } = await readList(connection, key, options);
+    const { items, exchange, problem } = await readList(
+      connection,
+      key,
+      declared || key === 'tools' ? options : { ...options, timeoutMs: UNDECLARED_WAIT_MS },
+    );
     listing[key] = items;
     read.firstPages[key] = exchange;
-    stopped = exchange.status === 429 || exchange.failure !== undefined;
+    stopped = exchange.status === 429 || (declared && exchange.failure !== undefined);
     if (exchange.response?.error?.code === ERROR_CODE.methodNotFound) {
       const message = `The server declares ${capability}, but does not implement ${method}.`;
       if (declared && key !== 'resourceTemplates') read.notes.push({ message });

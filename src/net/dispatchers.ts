@@ -1,3 +1,4 @@
+import type { LookupFunction } from 'node:net';
 import { rootCertificates } from 'node:tls';
 import { getProxyForUrl } from 'proxy-from-env';
 import { Agent, type Dispatcher, ProxyAgent } from 'undici';
@@ -8,6 +9,8 @@ export interface RouteOptions {
   ca?: string;
   /** Ignore the proxy variables. */
   direct?: boolean;
+  /** Resolves names on direct connections, and may refuse what it finds. */
+  lookup?: LookupFunction;
 }
 
 /** Chooses the way to each URL: direct, or by the proxy that HTTP_PROXY, HTTPS_PROXY, ALL_PROXY and NO_PROXY name. */
@@ -15,11 +18,13 @@ export class Dispatchers {
   /** For `tls.connect`. */
   readonly ca: string[] | undefined;
   readonly #direct: boolean;
+  readonly #lookup: LookupFunction | undefined;
   readonly #agents = new Map<string, Dispatcher>();
 
-  constructor({ ca, direct = false }: RouteOptions = {}) {
+  constructor({ ca, direct = false, lookup }: RouteOptions = {}) {
     this.ca = ca === undefined ? undefined : [...rootCertificates, ca];
     this.#direct = direct;
+    this.#lookup = lookup;
   }
 
   proxyFor(url: URL): URL | undefined {
@@ -37,7 +42,9 @@ export class Dispatchers {
     if (!agent) {
       const tls = { ca: this.ca };
       // A proxy is always asked for a tunnel, so that it cannot rewrite the request.
-      agent = uri ? new ProxyAgent({ uri, requestTls: tls, proxyTls: tls }) : new Agent({ connect: tls });
+      agent = uri
+        ? new ProxyAgent({ uri, requestTls: tls, proxyTls: tls })
+        : new Agent({ connect: { ...tls, lookup: this.#lookup } });
       this.#agents.set(uri, agent);
     }
     return agent;

@@ -22,3 +22,5 @@ export const HEADER = {
   name: 'mcp-name',
   lastEventId: 'last-event-id',
 } as const;
+
+export const TASKS_EXTENSION = 'io.modelcontextprotocol/tasks';

@@ -1,6 +1,7 @@
 import type { DefinitionFacts } from '../../definitions/facts.js';
 import { DEFINITION_CHECKS } from '../../definitions/registry.js';
 import type { AuditCheck, Probe } from '../probe.js';
+import { capabilityUndeclared } from './capability-undeclared.js';
 
 /** The listing was read on connecting, so this sends nothing. */
 const definitions: Probe<DefinitionFacts> = {
@@ -8,7 +9,7 @@ const definitions: Probe<DefinitionFacts> = {
   run: async ({ run, listing }) => ({ servers: [{ name: run.serverName, listing }] }),
 };
 
-export const LISTING_CHECKS: AuditCheck[] = DEFINITION_CHECKS.map((check) => ({
-  ...check,
-  probe: definitions,
-}));
+export const LISTING_CHECKS: AuditCheck[] = [
+  ...DEFINITION_CHECKS.map((check) => ({ ...check, probe: definitions })),
+  capabilityUndeclared,
+];

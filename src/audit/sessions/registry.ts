@@ -2,6 +2,7 @@ import type { AuditCheck } from '../probe.js';
 import { sessionAfterDelete } from './checks/session-after-delete.js';
 import { sessionAsAuth } from './checks/session-as-auth.js';
 import { sessionCrosstalk } from './checks/session-crosstalk.js';
+import { sessionEventReplay } from './checks/session-event-replay.js';
 import { sessionFixation } from './checks/session-fixation.js';
 import { sessionIdPredictable } from './checks/session-id-predictable.js';
 import { sessionNoExpiry } from './checks/session-no-expiry.js';
@@ -23,6 +24,7 @@ export const SESSION_CHECKS: AuditCheck[] = [
   sessionFixation,
   sessionCrosstalk,
   sessionPrivilegeChange,
+  sessionEventReplay,
   sessionIdPredictable,
   sessionNoExpiry,
   sessionUnbounded,

@@ -17,7 +17,7 @@ export interface BurstFacts {
 }
 
 export const burst: Probe<BurstFacts> = {
-  stage: 'load',
+  stage: 'burst',
   // Eras at one URL share a limit, and a second burst would only find it spent.
   once: true,
   async run(endpoint) {

@@ -90,6 +90,8 @@ async function explainRefusal(
   if (first.exchange.status !== 429) await sleep(4 * endpoint.settleMs);
   const refusal = first.exchange.status === 429 ? first : await flood.add();
   if (!refusal) return undefined;
+  if (refusal.exchange.status === 429 && !(await isQuota(flood, refusal)))
+    throw rateLimited(endpoint, flood, refusal);
   if (refusal.exchange.status === 401 || flood.sessions.length === 0) {
     throw new Inconclusive(
       errored(
@@ -98,8 +100,6 @@ async function explainRefusal(
       ),
     );
   }
-  if (refusal.exchange.status === 429 && !(await isQuota(flood, refusal)))
-    throw rateLimited(endpoint, flood, refusal);
   const { observation: control } = await flood.visit(-1);
   const { status } = control.exchange;
   // A proxy answers 502 to 504 for a server that has died behind it.

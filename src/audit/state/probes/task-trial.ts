@@ -1,0 +1,190 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isObject, type JsonObject } from '../../../base/json.js';
+import type { SendOptions } from '../../../client/channel.js';
+import { errored } from '../../../findings/check.js';
+import type { Evidence } from '../../../findings/evidence.js';
+import { answersTo, CAPABLE_CLIENT } from '../../answers.js';
+import { type Call, callTool } from '../../calls.js';
+import type { Endpoint, Session } from '../../endpoint.js';
+import type { Identity } from '../../identities.js';
+import { evidenceOf, type Observation } from '../../observation.js';
+import { Inconclusive } from '../../probe.js';
+import { hideHandle, resultOf, stepFailed } from '../flows/steps.js';
+import { marked, openCapable } from './marked-call.js';
+
+const TASK_TTL_MS = 60_000;
+const MAX_PAGES = 20;
+const OPEN_STATES = new Set(['working', 'input_required']);
+
+export interface TaskTrial {
+  /** "A second user" or "Another session". */
+  who: string;
+  /** The methods that the intruder tried to some purpose, and whether each reached the owner's task. */
+  reached: Map<string, boolean>;
+  evidence: Evidence[];
+}
+
+/** One task of the owner's, and each way in which someone else might reach it. */
+class Trial implements TaskTrial {
+  readonly reached = new Map<string, boolean>();
+  readonly evidence: Evidence[] = [];
+
+  constructor(
+    readonly endpoint: Endpoint,
+    readonly who: string,
+    readonly owner: Session,
+    readonly intruder: Session,
+    readonly taskId: string,
+  ) {}
+
+  async ask(
+    session: Session,
+    method: string,
+    params: JsonObject = { taskId: this.taskId },
+    options?: SendOptions,
+  ): Promise<Observation> {
+    const label = `${session === this.owner ? 'The owner' : this.who} sends ${method}`;
+    const observation = await this.endpoint.run.observe(label, session.identity, () =>
+      session.connection.request(method, params, options),
+    );
+    hideHandle(observation, this.taskId);
+    return observation;
+  }
+
+  note(method: string, reached: boolean, ...steps: (Observation | Evidence)[]): void {
+    this.reached.set(method, reached);
+    this.evidence.push(...evidenceOf(...steps).evidence);
+  }
+
+  /** The task as its owner sees it. */
+  async look(): Promise<Observation> {
+    const seen = await this.ask(this.owner, 'tasks/get');
+    if (typeof resultOf(seen).status === 'string') return seen;
+    throw new Inconclusive(
+      errored(`The owner cannot get their own task (${seen.outcome}).`, evidenceOf(seen)),
+    );
+  }
+
+  async get(): Promise<void> {
+    const got = await this.ask(this.intruder, 'tasks/get');
+    this.note('tasks/get', typeof resultOf(got).status === 'string', got);
+  }
+
+  /** The list may hold strangers' tasks, so the evidence keeps only whether ours was among them. */
+  async list(): Promise<void> {
+    let cursor: unknown;
+    for (let page = 0; page < MAX_PAGES; page++) {
+      const listed = await this.ask(this.intruder, 'tasks/list', cursor === undefined ? {} : { cursor });
+      const { tasks, nextCursor } = resultOf(listed);
+      const found =
+        Array.isArray(tasks) && tasks.some((task) => isObject(task) && task.taskId === this.taskId);
+      if (Array.isArray(tasks) && listed.evidence.response) {
+        listed.evidence.response.body = `[${tasks.length} listed, ${found ? 'with' : 'without'} the owner's task]`;
+      }
+      if (found || typeof nextCursor !== 'string' || nextCursor === cursor)
+        return this.note('tasks/list', found, listed);
+      cursor = nextCursor;
+    }
+  }
+
+  /** Acknowledgements prove nothing, since servers may ignore what they acknowledge. The owner's view decides. */
+  async change(method: string, params: JsonObject, took: (task: JsonObject) => boolean): Promise<void> {
+    const attempt = await this.ask(this.intruder, method, { taskId: this.taskId, ...params });
+    if (attempt.served) await sleep(4 * this.endpoint.settleMs);
+    const after = await this.look();
+    const reached = took(resultOf(after));
+    // A task that has ended by itself meanwhile could not have shown the change.
+    if (reached || !attempt.served || OPEN_STATES.has(String(resultOf(after).status)))
+      this.note(method, reached, attempt, after);
+  }
+
+  /** `tasks/result` waits for the task to end, which is worth it only if nothing has leaked yet. */
+  async result(): Promise<void> {
+    const timeoutMs = [...this.reached.values()].includes(true) ? 4 * this.endpoint.settleMs : undefined;
+    const got = await this.ask(this.intruder, 'tasks/result', undefined, { timeoutMs });
+    if (got.exchange.failure) return;
+    const same =
+      got.served &&
+      JSON.stringify(resultOf(got).content) ===
+        JSON.stringify(resultOf(await this.ask(this.owner, 'tasks/result')).content);
+    this.note('tasks/result', same, got);
+  }
+}
+
+export async function tryTask(endpoint: Endpoint, call: Call, identity: Identity): Promise<TaskTrial> {
+  const isModern = endpoint.mode.era === 'modern';
+  const heard: JsonObject[] = [];
+  const intruder = await endpoint.open(identity, {
+    profile: {
+      ...CAPABLE_CLIENT,
+      onMessage: (message) => 'method' in message && heard.length < 1000 && heard.push({ ...message }),
+    },
+  });
+  const owner = await openCapable(endpoint);
+  const sent = marked(call);
+  const creation = await callTool(endpoint, owner, `The owner starts a task (${call.tool.name})`, {
+    ...sent,
+    more: isModern ? {} : { task: { ttl: TASK_TTL_MS } },
+  });
+  const created = resultOf(creation);
+  const { taskId } = isObject(created.task) ? created.task : created;
+  if (!creation.served) throw stepFailed(endpoint, { tool: call.tool.name, arguments: {} }, creation);
+  if (typeof taskId !== 'string')
+    throw new Inconclusive(errored(`${call.tool.name} started no task.`, evidenceOf(creation)));
+  endpoint.run.redactor.add(taskId, '[task id]');
+  hideHandle(creation, taskId);
+  const trial = new Trial(
+    endpoint,
+    identity === owner.identity ? 'Another session' : 'A second user',
+    owner,
+    intruder,
+    taskId,
+  );
+  trial.evidence.push(creation.evidence);
+  const giveUp = new AbortController();
+  const subscription = { notifications: { taskIds: [taskId] } };
+  const listening = isModern
+    ? trial.ask(intruder, 'subscriptions/listen', subscription, { giveUp: giveUp.signal })
+    : undefined;
+  // A failure here is thrown where `listening` is awaited, unless an earlier one is thrown first.
+  listening?.catch(() => {});
+  try {
+    const task = resultOf(await trial.look());
+    await trial.get();
+    if (!isModern) await trial.list();
+    if (isModern && task.status === 'input_required') {
+      await trial.change(
+        'tasks/update',
+        { inputResponses: answersTo(task) },
+        (after) => JSON.stringify(after.inputRequests) !== JSON.stringify(task.inputRequests),
+      );
+    }
+    const wasOpen = OPEN_STATES.has(String(task.status));
+    if (wasOpen) await trial.change('tasks/cancel', {}, ({ status }) => status === 'cancelled');
+    if (!isModern) await trial.result();
+    if (listening) await sleep(endpoint.settleMs);
+    // This cleans up, and gives a listener something to hear.
+    const ended = wasOpen && (await trial.ask(owner, 'tasks/cancel'));
+    if (listening) {
+      await sleep(2 * endpoint.settleMs);
+      giveUp.abort();
+      const news = heard.find(
+        ({ method, params }) =>
+          method === 'notifications/tasks' && isObject(params) && params.taskId === taskId,
+      );
+      const listened = await listening;
+      if (news)
+        trial.note('subscriptions/listen', true, listened, {
+          kind: 'text',
+          actor: identity.actor,
+          label: 'It is told of the task',
+          text: JSON.stringify(news),
+        });
+      else if (ended || listened.exchange.response?.error) trial.note('subscriptions/listen', false);
+    }
+    await endpoint.control(intruder);
+    return trial;
+  } finally {
+    giveUp.abort();
+  }
+}
