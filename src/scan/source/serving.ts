@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { isBeside } from './flow/definitions.js';
 import type { Flow } from './flow/project.js';
 import type { SourceFile } from './syntax/parse.js';
 
@@ -54,10 +55,10 @@ export function servingIn(files: readonly SourceFile[], uses: Flow['uses']): (fi
   return cached((file) => {
     const related = new Set([file]);
     for (const one of related) for (const user of users.get(one) ?? []) related.add(user);
+    const callers = [...related].map(marksOf);
     // The files of a Go package are one program, and the C# SDK finds tools by their attributes.
     for (const other of files) {
-      if (other.language === 'go' && dirname(other.path) === dirname(file.path) && !isProgram(file, other))
-        related.add(other);
+      if (other.language === 'go' && isBeside(file, other) && !isProgram(file, other)) related.add(other);
       if (
         other.language === 'csharp' &&
         /AddMcpServer/.test(other.code) &&
@@ -73,7 +74,7 @@ export function servingIn(files: readonly SourceFile[], uses: Flow['uses']): (fi
       http,
       stdioOnly: !http && marks.some((mark) => mark.stdio),
       authenticates: marks.some((mark) => mark.authenticates),
-      hasUsers: marks.some((mark) => mark.authenticates && mark.users),
+      hasUsers: callers.some((mark) => mark.authenticates) && marks.some((mark) => mark.users),
     };
   });
 }

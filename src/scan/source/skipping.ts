@@ -1,7 +1,7 @@
 export type Skip = 'tests' | 'vendored' | 'generated';
 
 const TESTS =
-  /(^|\/)(tests?|__tests__|__mocks__|spec|e2e|testdata|(__)?fixtures(__)?|[\w.]+\.\w*Tests?)\/|[._-](test|spec)\.\w+$|(^|\/)(test[_-][^/]*|conftest\.py)$|[a-z]Tests?\.cs$/;
+  /(^|\/)(([\w-]+[-_])?tests?|__tests__|__mocks__|spec|e2e|testdata|(__)?fixtures(__)?|[\w.]+\.\w*Tests?)\/|[._-](test|spec)\.\w+$|(^|\/)(test[_-][^/]*|conftest\.py)$|[a-z]Tests?\.cs$/;
 const VENDORED = /(^|\/)(node_modules|vendor(ed)?|third[_-]party|site-packages|\.?venv)\//;
 const BUILT =
   /(^|\/)(dist|build|obj|\.next|coverage)\/|\.(min|bundle|d|pb|g|generated|Designer)\.\w+$|_pb2\.py$/;

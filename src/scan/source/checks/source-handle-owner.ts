@@ -38,7 +38,7 @@ export const sourceHandleOwner: Check<CodeFacts> = {
       const [argument] = originsOf(step.key, 'argument');
       if (!argument || !HANDLE.test(argument.label) || has(step.key, 'owner') || !minted.has(tableOf(step)))
         return [];
-      const { stdioOnly, hasUsers } = facts.servingOf(step.file);
+      const { stdioOnly, hasUsers } = facts.servingOf(step.run.entry.file);
       if (stdioOnly || listed.has(tableOf(step)) || comparesOwner(step)) return [];
       const message = `\`${step.table}\` is looked up by the argument \`${argument.label}\` alone, with no check of who owns the entry.`;
       return [{ step, about: step.table, message, severity: hasUsers ? 'high' : 'low' }];

@@ -1,10 +1,11 @@
 import type { Check } from '../../../findings/check.js';
 import type { CodeFacts } from '../facts.js';
 import type { Call } from '../flow/frame.js';
-import type { Value } from '../flow/value.js';
+import { type Origin, outlineOf, type Value } from '../flow/value.js';
 import type { Language } from '../syntax/languages.js';
+import type { Node } from '../syntax/node.js';
 import { type Finding, judgeHandlers } from './findings.js';
-import { isWhole, uncheckedIn } from './injection.js';
+import { uncheckedIn } from './injection.js';
 
 /** Calls that read, write, list or remove. Asking whether a file exists is left out. */
 const OPENS: Record<Language, RegExp> = {
@@ -27,6 +28,39 @@ function pathsOf({ file, callee, method, receiver, args }: Call): readonly Value
   return isPath || (file.language === 'ruby' && /^(read|write)$/.test(method)) ? [receiver] : [];
 }
 
+function findingOf(step: Call, { pieces }: Value, argument: Origin): Finding {
+  const about = argument.label;
+  const subject = `The argument \`${about}\``;
+  const loose = argument.passed?.find((test) => test.loosePrefix)?.loosePrefix;
+  if (loose) {
+    const message = `${subject} is compared with a folder's name but not its separator, so a sibling such as \`data-private\` passes for \`data\`.`;
+    return { step: { ...step, ...loose }, about, message };
+  }
+  const at = pieces.indexOf(argument);
+  if (!/^(\.\/)?$/.test(outlineOf(pieces.slice(0, at))))
+    return {
+      step,
+      about,
+      message: `${subject} is built into a path unchecked, so \`..\` leads out of its folder.`,
+    };
+  const isFolder =
+    outlineOf(pieces.slice(at + 1)).startsWith('/') &&
+    pieces.findLast((piece) => typeof piece !== 'string' && piece.kind === 'argument') === argument;
+  return isFolder
+    ? {
+        step,
+        about,
+        severity: 'low',
+        message: `${subject} chooses the folder in which the tool works, and nothing confines it.`,
+      }
+    : {
+        step,
+        about,
+        severity: 'medium',
+        message: `${subject} is used as a path, and nothing confines it to a folder.`,
+      };
+}
+
 export const sourcePath: Check<CodeFacts> = {
   id: 'source-path',
   family: 'source',
@@ -38,35 +72,18 @@ export const sourcePath: Check<CodeFacts> = {
   advisories: ['CVE-2025-53110'],
   risk: "A caller reads, overwrites or removes files outside the folder that the tool was meant for, such as the user's keys.",
   method:
-    'Follows each text argument to a call that opens, lists or removes a file. A path that is joined to a folder, or compared with its name without the separator, is `high`. A tool that takes any path and has no folder to stay in is `medium`. Symlinks are not seen: `input-path` tests for them.',
+    'Follows each text argument to a call that opens, lists or removes a file. A path that is joined to a folder, or compared with its name without the separator, is `high`. A tool that takes any path and has no folder to stay in is `medium`, or `low` if the caller chooses only the folder. Symlinks are not seen: `input-path` tests for them.',
   fix: 'Resolve the path, symlinks included, and refuse it unless it is the root or starts with the root and a separator.',
   judge(facts) {
+    // One check where a tool takes the argument covers every file that it then opens.
+    const reported = new Map<Node, Set<string>>();
     const findings = facts.flow.calls.flatMap((step) =>
-      pathsOf(step).flatMap((path): Finding[] => {
+      pathsOf(step).flatMap((path) => {
         const [argument] = uncheckedIn(facts, step, path, 'path');
-        if (!argument) return [];
-        const about = argument.label;
-        const loose = argument.passed?.find((test) => test.loosePrefix)?.loosePrefix;
-        if (loose) {
-          const message = `The argument \`${about}\` is compared with a folder's name but not its separator, so a sibling such as \`data-private\` passes for \`data\`.`;
-          return [{ step: { ...loose, run: step.run }, about, message }];
-        }
-        return isWhole(path)
-          ? [
-              {
-                step,
-                about,
-                severity: 'medium',
-                message: `The argument \`${about}\` is used as a path, and nothing confines it to a folder.`,
-              },
-            ]
-          : [
-              {
-                step,
-                about,
-                message: `The argument \`${about}\` is built into a path unchecked, so \`..\` leads out of its folder.`,
-              },
-            ];
+        const known = reported.get(step.via) ?? new Set();
+        if (!argument || known.has(argument.label)) return [];
+        if (step.via !== step.run.entry.node) reported.set(step.via, known.add(argument.label));
+        return findingOf(step, path, argument);
       }),
     );
     return judgeHandlers(facts, findings, 'No argument was seen to reach a file unchecked.');

@@ -1,10 +1,10 @@
 import type { Check } from '../../../findings/check.js';
 import type { CodeFacts } from '../facts.js';
-import type { Step } from '../flow/frame.js';
+import { type Binding, codeAround, type Step } from '../flow/frame.js';
 import { has, literalOf, originsOf, type Value } from '../flow/value.js';
 import { servesHttp } from '../serving.js';
 import { BEST_PRACTICES, type Finding, judgeHandlers } from './findings.js';
-import { publicTables, sessionWrites, tableOf } from './tables.js';
+import { publicTables, SESSION_HEADER, sessionWrites, tableOf } from './tables.js';
 
 /** The SDKs' options and the header itself. */
 const SESSION_ID = /^((mcp[-_])session[-_]id|sessionIdGenerator|GetSessionID|session_id_generator)$/i;
@@ -17,13 +17,23 @@ function findingOf(step: Step, id: Value | undefined, about: string, what: strin
   return [{ step, about, message: `${what} comes from ${origin.label}, so another user can guess it.` }];
 }
 
+/** Other services have sessions too. This one is sent as the header, or is the result of a tool. */
+function isHandedOut({ servingOf }: CodeFacts, step: Binding): boolean {
+  if (step.within !== step.run.entry.node) return false;
+  if (!step.run.tool) return SESSION_HEADER.test(codeAround(step));
+  return (
+    new RegExp(`\\breturn\\b.*\\b${step.name}\\b`).test(codeAround(step)) && !servingOf(step.file).stdioOnly
+  );
+}
+
 function sessionIds(facts: CodeFacts): Finding[] {
   const { bindings, calls, returns } = facts.flow;
   const ofSession = (step: Step, id: Value | undefined): Finding[] =>
     findingOf(step, id, 'session id', 'The session id');
   const named = [
     ...bindings.flatMap((step) => {
-      const isId = SESSION_ID.test(step.name) || (/^session_?id$/i.test(step.name) && servesHttp(step.file));
+      const isId =
+        SESSION_ID.test(step.name) || (/^session_?id$/i.test(step.name) && isHandedOut(facts, step));
       return isId
         ? ofSession(step, step.value.closure ? returns.get(step.value.closure.node)?.value : step.value)
         : [];
@@ -55,7 +65,7 @@ function handles(facts: CodeFacts): Finding[] {
       isHandle && !has(step.key, 'owner')
         ? findingOf(step, step.key, step.table, `The key of \`${step.table}\``)
         : [];
-    return found.length > 0 && servingOf(step.file).stdioOnly ? [] : found;
+    return found.length > 0 && servingOf(step.run.entry.file).stdioOnly ? [] : found;
   });
 }
 
@@ -73,9 +83,10 @@ export const sourcePredictableId: Check<CodeFacts> = {
     'Follows values from a counter, a clock, a time-based UUID or a non-cryptographic generator to the session id, or to the key under which a tool stores state. An id with any part that may be random is not reported, nor is a handle in a server that only speaks stdio.',
   fix: "Use the platform's secure generator: `randomUUID`, `secrets.token_urlsafe`, `crypto/rand`, `SecureRandom` or `RandomNumberGenerator`.",
   judge(facts) {
+    const ids = sessionIds(facts);
     return judgeHandlers(
       facts,
-      [...sessionIds(facts), ...handles(facts)],
+      [...ids, ...handles(facts).filter(({ step }) => !ids.some((id) => id.step.within === step.within))],
       'No session id or handle was seen to come from a predictable source.',
     );
   },

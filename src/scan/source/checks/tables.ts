@@ -3,7 +3,7 @@ import { type Access, codeAround, type Step, type TableUse } from '../flow/frame
 import { has } from '../flow/value.js';
 
 const SESSIONS = /session|transport/i;
-const SESSION_HEADER = /mcp[-_]session[-_]id|onsessioninitialized/i;
+export const SESSION_HEADER = /mcp[-_]session[-_]id|onsessioninitialized/i;
 
 /** Tables are told apart by their name and their file. */
 export function tableOf({ file, table }: TableUse): string {

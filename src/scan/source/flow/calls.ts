@@ -168,7 +168,9 @@ export function evaluateCall(machine: Machine, frame: Frame, node: NodeOf<'call'
   const isForeign = receiver.module !== undefined || has(receiver, 'argument');
   const closure =
     callee.closure ??
-    (target.kind === 'member' && !isForeign ? machine.method(method, frame.file)?.closure : undefined);
+    (target.kind === 'member' && !isForeign
+      ? machine.method(method, frame.file, receiver.ref ?? '')?.closure
+      : undefined);
   const isStatic = receiver.pieces === UNKNOWN.pieces && STATIC_CLASS.test(receiver.ref ?? '');
   const isMethod = target.kind === 'member' && receiver.module === undefined && !isStatic;
   const given = closure || options.size > 0 ? options : (args.at(-1)?.fields ?? options);

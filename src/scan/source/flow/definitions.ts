@@ -1,4 +1,4 @@
-import { dirname, parse } from 'node:path';
+import { basename, dirname, parse } from 'node:path';
 import type { Node, NodeOf } from '../syntax/node.js';
 import type { SourceFile } from '../syntax/parse.js';
 
@@ -43,8 +43,7 @@ export class Definitions {
   global(name: string, user: SourceFile, module?: string): Definition | undefined {
     const all = this.#globals.get(`${user.language} ${name}`) ?? [];
     if (module === undefined) {
-      if (user.language === 'go')
-        return only(all.filter(({ file }) => dirname(file.path) === dirname(user.path)));
+      if (user.language === 'go') return only(all.filter(({ file }) => isBeside(file, user)));
       return user.language === 'ruby' || user.language === 'csharp' ? nearest(all, user) : undefined;
     }
     if (module.startsWith('@modelcontextprotocol/')) return undefined;
@@ -63,13 +62,24 @@ export class Definitions {
     return /^(\.|[@~]\/)/.test(module) ? only(all) : undefined;
   }
 
-  method(name: string, user: SourceFile): Definition | undefined {
+  /** @param receiver How the object is named. With the file, it is all that tells of its type. */
+  method(name: string, user: SourceFile, receiver: string): Definition | undefined {
     if (COMMON_METHOD.test(name)) return undefined;
     // Go's methods are declared at the top level, like its functions.
-    return only(
-      (user.language === 'go' ? this.#globals : this.#methods).get(`${user.language} ${name}`) ?? [],
-    );
+    const all =
+      (user.language === 'go' ? this.#globals : this.#methods).get(`${user.language} ${name}`) ?? [];
+    const hint = /\w{4,}$/.exec(receiver.replaceAll('_', ''))?.[0].toLowerCase();
+    const plausible = all.filter(({ file, owner }) => {
+      if (owner === undefined)
+        return isBeside(file, user) || user.code.includes(`/${basename(dirname(file.path))}"`);
+      return user.code.includes(owner) || (hint !== undefined && owner.toLowerCase().endsWith(hint));
+    });
+    return nearest(plausible, user);
   }
+}
+
+export function isBeside(one: SourceFile, other: SourceFile): boolean {
+  return dirname(one.path) === dirname(other.path);
 }
 
 function only(definitions: readonly Definition[]): Definition | undefined {

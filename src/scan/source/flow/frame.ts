@@ -29,6 +29,8 @@ export interface Frame {
 
 export interface Step extends Site {
   within: Node;
+  /** The function that the run's entry called to get here, or else the entry. */
+  via: Node;
   run: Run;
 }
 
@@ -76,8 +78,8 @@ export interface Trace {
   returns: Map<Node, Step & { value: Value }>;
 }
 
-export function stepAt({ file, within, run }: Frame, node: Node): Step {
-  return { file, node: node.end > 0 ? node : within, within, run };
+export function stepAt({ file, within, run, stack }: Frame, node: Node): Step {
+  return { file, node: node.end > 0 ? node : within, within, via: stack[0] ?? run.entry.node, run };
 }
 
 export function scopeIn(parent: Scope | undefined, run: Run): Scope {

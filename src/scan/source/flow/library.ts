@@ -73,7 +73,7 @@ function fieldOf({ receiver, args, method }: Call): Value | undefined {
   const all = [receiver, ...args].find((value) => has(value, 'arguments'));
   if (all && !YIELDS_TEXT.test(method)) return UNKNOWN;
   if (all && key === undefined)
-    return /argum|args|pars|valid|dict|dump|^[A-Z]|symboli/.test(method) ? ARGUMENTS : undefined;
+    return /[aA]rg(um|s)|[pP]ars|[vV]alid|dict|dump|symboli|^[A-Z]/.test(method) ? ARGUMENTS : undefined;
   if (key === undefined) return undefined;
   if (all && /get|pars|param|arg|require|option|fetch|dig|pop/i.test(method)) return originOfField(all, key);
   return GETS.test(method) ? (receiver.fields?.get(key) ?? originOfField(receiver, key)) : undefined;
@@ -96,6 +96,7 @@ export function resultOf(call: Call): Value {
   if (/^(Sprint|Concat)$/.test(method)) return concat(args);
   if (/^(Rel|relative|relpath|GetRelativePath)$/.test(method)) return { pieces: oneOf(args).pieces };
   if (/^FindFirst(Value)?$/.test(method)) return from('owner');
+  if (/^(cwd|getcwd|Getwd|pwd|GetCurrentDirectory)$/.test(method)) return text('.');
   if (method === 'JoinHostPort') return concat(args, ':');
   if (/^(append|concat)$/.test(method))
     return listOf(

@@ -11,8 +11,8 @@ export interface Machine {
   evaluate(node: Node, frame: Frame): Value;
   /** A name that another file of the project defines. */
   global(name: string, user: SourceFile, module?: string): Value | undefined;
-  /** The project's only method of this name. */
-  method(name: string, user: SourceFile): Value | undefined;
+  /** The method of the project that a call on an object of unknown type most likely means. */
+  method(name: string, user: SourceFile, receiver: string): Value | undefined;
   /** What a function returns for arguments of which nothing is known. */
   summaryOf(closure: Closure): Value;
   /** Gives a function a run with a tool's arguments. */

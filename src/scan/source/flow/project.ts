@@ -56,8 +56,8 @@ class Project implements Machine {
     return definition && this.#scopeFor(user, definition.file, definition.owner)?.values.get(name);
   }
 
-  method(name: string, user: SourceFile): Value | undefined {
-    const definition = this.#definitions.method(name, user);
+  method(name: string, user: SourceFile, receiver: string): Value | undefined {
+    const definition = this.#definitions.method(name, user, receiver);
     return definition && this.#scopeFor(user, definition.file, definition.owner)?.values.get(name);
   }
 

@@ -83,8 +83,10 @@ export const CSHARP: Adapter = {
     // Of a conditional's branches, the first is kept.
     [/^[ \t]{0,80}#el(se|if)\b[\s\S]{0,4000}?#endif/gm, ''],
     [/^[ \t]{0,80}#(if\b|endif\b|[:!]).*/gm, ''],
-    [/\bref(?= partial)/g, ''],
+    [/\bref(?= partial)|\bunchecked(?=\()/g, ''],
     [/\[var \w+(, ?\.\.)?\]/g, '_'],
+    [/(?<== )\[\w+\](?=;)/g, '_'],
+    [/\?(?=\.\w+ [+-]?= )/g, ''],
     [/\bextension(<\w+>)?\(.{0,200}\)(?=\s*\{)/g, 'class _'],
   ],
   lowerings: {
