@@ -8,7 +8,7 @@ const RATES = [1, 1e-3, 1e3, 1e6, 1e4, 0.1, 0.01, 10, 100, 1e5];
 const MAX_SKEW_MS = 2 * 86_400_000;
 /** Both clocks round to their own tick. */
 const ROUNDING_MS = 1;
-const MAX_READINGS = 20_000;
+const MAX_READINGS = 50_000;
 
 /** The bounds that each request puts on the server's reading at the auditor's first instant. */
 function origins(ticks: readonly number[], samples: readonly IdSample[], rate: number): [number[], number[]] {

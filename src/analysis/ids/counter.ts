@@ -10,22 +10,27 @@ function convincing(saved: number, space: number): boolean {
   return saved >= Math.min(32, 14 + 2 * space);
 }
 
+/** Any two values are one step apart, so a step other than 1 must be seen twice. */
+function unitOf(steps: readonly bigint[]): bigint {
+  return steps.length > 1 ? gcd(steps) : 1n;
+}
+
 /** Values that only rise or only fall, in multiples of one step. `space` is what the field could hold. */
 export function findCounter(values: readonly bigint[], space: number): Part | undefined {
   const steps = differences(values);
   if (steps.length === 0 || !(steps.every((step) => step > 0n) || steps.every((step) => step < 0n))) return;
-  const unit = gcd(steps);
+  const unit = unitOf(steps);
   const gaps = steps.map((step) => Number(abs(step) / unit));
   const widest = Math.max(...gaps);
   const bits = Math.log2(widest);
-  const exact = widest === 1 && (steps.length > 1 || unit === 1n);
+  const exact = widest === 1;
   if (!exact && !convincing(steps.length * (space - bits) - Math.log2(Number(unit)), space)) return;
   if (widest > MAX_GAP) {
     const description = 'a number that moves one way in uneven steps';
     const guesses = Number.POSITIVE_INFINITY;
     return { pattern: 'ordered', description, bits, ruled: false, guesses, values: offsets(values) };
   }
-  const learnt = steps.length === 1 ? 1n : gcd(steps.slice(0, -1));
+  const learnt = steps.length === 1 ? unit : gcd(steps.slice(0, -1));
   return {
     pattern: 'counter',
     description: (steps[0] ?? 0n) > 0n ? 'a counter' : 'a counter that runs down',

@@ -33,6 +33,7 @@ function fieldsOf(column: Column): Column[] | undefined {
       index % 2 ? field.map((text) => text.replaceAll('-', '')) : field,
     );
   }
+  if (column.length === 1 && !hasFewMarks(column[0] ?? '')) return;
   const fields = firstOf(SEPARATORS, (separator) => {
     const pieces = split(column, separator);
     // Marks that differ between samples are content.
@@ -45,6 +46,12 @@ function fieldsOf(column: Column): Column[] | undefined {
     return [column.map((_, index) => fields.map((field) => field[index]).join(''))];
   }
   return fields;
+}
+
+/** A lone sample cannot show which marks are separators, but an alphabet of marks uses many. */
+function hasFewMarks(text: string): boolean {
+  const marks = text.replace(/[a-z\d]/gi, '');
+  return new Set(marks).size <= 3 && marks.length <= text.length / 3;
 }
 
 /** The fields between the separators, if every text has equally many. */

@@ -1,5 +1,6 @@
 import { isIP } from 'node:net';
 import type { Part } from './part.js';
+import { UUID } from './uuid.js';
 
 /** A well-known kind of id. It gives a name to what the analysis found, and never lowers the bits. */
 export interface Format {
@@ -21,6 +22,8 @@ const HEAPS = [
 ] as const;
 
 function isPointer(id: string): boolean {
+  // The last group of a UUID has the length of a pointer.
+  if (UUID.test(id)) return false;
   const numbers = [
     ...(id.match(/(?<!\d)\d{12,15}(?!\d)/g) ?? []).map(Number),
     ...(id.match(/(?<![\da-f])[\da-f]{10,16}(?![\da-f])/gi) ?? []).map((hex) => Number(`0x${hex}`)),
@@ -31,7 +34,8 @@ function isPointer(id: string): boolean {
 function isSocketAddress(id: string): boolean {
   const match =
     /(?:\[([\da-f:.]{2,45})\]|((?:\d{1,3}\.){3}\d{1,3})|^([\da-f:]{2,39}))[:_-]\d{2,5}(?!\d)/i.exec(id);
-  return isIP(match?.[1] ?? match?.[2] ?? match?.[3] ?? '') !== 0;
+  if (!match || /\d/.test(id.replace(match[0], ''))) return false;
+  return isIP(match[1] ?? match[2] ?? match[3] ?? '') !== 0;
 }
 
 const ULID = /(?<![a-z\d])0[\da-hjkmnp-tv-z]{25}$/i;

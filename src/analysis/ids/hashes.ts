@@ -15,6 +15,8 @@ interface Recipe {
   values: readonly number[];
   /** For a clock, its ticks in a millisecond. */
   rate?: number;
+  /** For a long search, the algorithms that are worth it. */
+  only?: readonly string[];
 }
 
 const DIGEST_DIGITS = { md5: 32, sha1: 40, sha256: 64, sha512: 128 };
@@ -61,9 +63,10 @@ export function findHash(
   // Java's nameUUIDFromBytes is version 3 without a namespace.
   const likely = version === '3' ? ['md5'] : version === '5' ? ['sha1'] : algorithms;
   for (const recipe of recipes(version, samples)) {
-    for (const value of recipe.values) {
+    const tried = likely.filter((algorithm) => recipe.only?.includes(algorithm) ?? true);
+    for (const value of tried.length > 0 ? recipe.values : []) {
       const input = recipe.spell(value);
-      for (const algorithm of likely) {
+      for (const algorithm of tried) {
         const digest = hash(algorithm, input);
         const index = targets.has(leadingDigits(digest))
           ? earlier.findIndex((_, at) => matches(digest, at))
@@ -93,20 +96,33 @@ function* recipes(version: string | undefined, samples: readonly IdSample[]): Ge
   const around = (rate: number, ticks: number): number[] =>
     range(Math.floor(now * rate) - ticks, 2 * ticks + 1);
   const bare = [
-    { values: counts(2500) },
+    // The second, closer search is for runs with gaps.
+    { values: [...counts(2000), ...range(33, 1000, Math.min(stride, 7))] },
     { values: around(1, 1000), rate: 1 },
     { values: around(1e-3, 300), rate: 1e-3 },
-    { values: range(now * 1000, 2500), rate: 1000 },
+    { values: range(now * 1000, 2500), rate: 1000, only: ['md5', 'sha1', 'sha256'] },
   ];
   const labelled = [
     { values: counts(100) },
     { values: around(1, 15), rate: 1 },
     { values: around(1e-3, 2), rate: 1e-3 },
   ];
-  const texts = [
+  const ownLabel = /^[a-z]{1,16}[-_:]/i.exec(samples[0]?.id ?? '')?.[0] ?? [];
+  const texts: Recipe[] = [
     ...bare.map((source) => ({ ...source, spell: String })),
     { values: around(1, 200), rate: 1, spell: (ms: number) => new Date(ms).toJSON() ?? '' },
-    ...LABELS.flatMap((label) =>
+    // Python's str(time.time()): at today's dates, a double holds the seconds in steps of 2^-22.
+    {
+      values: range(Math.floor((now / 1000) * 2 ** 22), 8000),
+      rate: 2 ** 22 / 1000,
+      spell: (ticks: number) => String(ticks / 2 ** 22),
+      only: ['md5', 'sha256'],
+    },
+    ...[4, 6, 8, 10].map((width) => ({
+      values: counts(100),
+      spell: (value: number) => String(value).padStart(width, '0'),
+    })),
+    ...LABELS.concat(ownLabel).flatMap((label) =>
       labelled.map((source) => ({ ...source, spell: (value: number) => label + value })),
     ),
   ];

@@ -34,6 +34,7 @@ const ALPHABETS = [
   LOWER + UPPER + DIGITS,
   BASE64,
   BASE64URL,
+  'useandom-26T198340PX75pxJACKVERYMINDBUSHWOLF_GQZbfghjklqvwyzrict', // Nano ID
 ].sort((a, b) => a.length - b.length);
 
 /** Longer texts are not read as numbers: 512 bits in hexadecimal. */
@@ -78,7 +79,9 @@ export function readings(column: Column, promising?: (first: readonly bigint[]) 
 export function byteReadings(column: Column): Column[] {
   if (longest(column) > MAX_NUMERAL) return [];
   return alphabetsOf(column)
-    .filter((alphabet) => [HEX, BASE32].includes(alphabet.toLowerCase()) || alphabet.length === 64)
+    .filter(
+      (alphabet) => [HEX, BASE32].includes(alphabet.toLowerCase()) || [BASE64, BASE64URL].includes(alphabet),
+    )
     .map((alphabet) =>
       column.map((text) => {
         const bits = text.length * Math.log2(alphabet.length);

@@ -6,15 +6,13 @@ import { type Spelling, spellingsOf } from './generators/spellings.js';
 import { findTruncatedLcg } from './generators/truncated.js';
 import { findHash } from './hashes.js';
 import { MAX_NUMERAL } from './numerals.js';
-import type { Part } from './part.js';
+import { type Part, totalBits } from './part.js';
 import type { IdSample } from './types.js';
 import { STRONG_BITS } from './verdict.js';
 
 /** Shorter fields are guessable whatever makes them. */
 const MIN_BITS = 14;
 const MAX_SEARCHES = 8;
-/** A search that fails has tried everything, and is what takes the time. */
-const MAX_FAILURES = 2;
 
 /** Replaces each part that only looks random with the generator or hash behind it, where one is found. */
 export function searchParts(parts: readonly Part[], samples: readonly IdSample[]): Part[] {
@@ -22,33 +20,33 @@ export function searchParts(parts: readonly Part[], samples: readonly IdSample[]
   const candidates = parts
     .filter((part) => !part.ruled && part.bits >= MIN_BITS)
     .sort((a, b) => b.bits - a.bits);
-  let failures = 0;
-  let unexplainedBits = 0;
+  let unexplainedBits = totalBits(candidates.slice(MAX_SEARCHES));
+  let failed = false;
   for (const part of candidates.slice(0, MAX_SEARCHES)) {
-    if (failures >= MAX_FAILURES || unexplainedBits >= STRONG_BITS) break;
+    if (unexplainedBits >= STRONG_BITS) break;
+    const column = part.texts && longest(part.texts) <= MAX_NUMERAL ? part.texts : undefined;
     const others = parts
       .slice(0, 16)
       .flatMap((other) => (other !== part && other.texts ? [other.texts] : []));
-    const source = part.texts && findSource(part.texts, samples, others);
+    const source: Part | undefined = column && findSource(column, samples, others, !failed);
     if (source) found.set(part, source);
-    else {
-      failures++;
-      unexplainedBits += part.bits;
-    }
+    else unexplainedBits += part.bits;
+    failed ||= !source;
   }
   return parts.map((part) => found.get(part) ?? part);
 }
 
+/** Trying seeds and hash inputs is what takes the time, so with `thorough` off they are left out. */
 function findSource(
   column: Column,
   samples: readonly IdSample[],
   others: readonly Column[],
+  thorough: boolean,
 ): Part | undefined {
-  if (longest(column) > MAX_NUMERAL) return;
   const spellings = spellingsOf(column);
+  const solved = findRecurrence(column) ?? findState(column, spellings);
+  if (solved || !thorough) return solved;
   return (
-    findRecurrence(column) ??
-    findState(column, spellings) ??
     findReseeded(column, spellings, samples) ??
     findSeeded(column, spellings, samples) ??
     findHash(column, samples, others)

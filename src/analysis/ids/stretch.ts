@@ -1,4 +1,4 @@
-import { findRunningClock, findWallClock, measuredRate } from './clock.js';
+import { findRunningClock, findWallClock } from './clock.js';
 import {
   type Column,
   charactersAt,
@@ -8,12 +8,12 @@ import {
   sharedPrefix,
   shortest,
   trimmed,
-  withoutSuffix,
 } from './columns.js';
-import { findCounter, findInterleaved } from './counter.js';
+import { findCounter } from './counter.js';
 import { capacity, characterBits, unexplained } from './entropy.js';
-import { differences, MAX_NUMERAL, otherOrders, readings } from './numerals.js';
+import { MAX_NUMERAL, readings } from './numerals.js';
 import { firstOf, type Part, range } from './part.js';
+import { findOrdered, findSequence, inOrder, readWallClock } from './sequence.js';
 import type { IdSample } from './types.js';
 
 export interface Context {
@@ -24,8 +24,6 @@ export interface Context {
   searches: number;
 }
 
-/** No clock ticks faster than a processor. */
-const MAX_TICKS_PER_MS = 1e7;
 /** Bits below the clock in the layouts of Twitter, Instagram, Sonyflake, Mastodon and 53-bit variants. */
 const SNOWFLAKE_SHIFTS = [22n, 23n, 24n, 16n, 12n];
 
@@ -40,67 +38,6 @@ export function explainStretch(column: Column, context: Context): Part[] {
     if (whole) return [unexplained(column, context.counted, whole.bits)];
   }
   return [unexplained(column, context.counted)];
-}
-
-/** The best reading of the whole column as one counter or clock. */
-function findSequence(column: Column, samples: readonly IdSample[]): Part | undefined {
-  const varying = trimmed(column);
-  const space = capacity(column);
-  const label = /^\D*/.exec(column[0] ?? '')?.[0] ?? '';
-  const unlabelled = column.every((text) => text.startsWith(label)) ? cut(column, label.length)[1] : column;
-  const orders = otherOrders(column);
-  const wall = firstOf([column, withoutSuffix(unlabelled), ...orders], (texts) =>
-    readWallClock(texts, samples),
-  );
-  if (wall) return wall;
-  const spellings = [column, ...orders, ...(varying[0] === column[0] ? [] : otherOrders(varying))].map(
-    trimmed,
-  );
-  const numbers = spellings.flatMap((texts) => readings(texts, inOrder));
-  const found = numbers.flatMap((values) => findOrdered(values, space, samples) ?? []);
-  const best = found.sort((a, b) => Number(b.ruled) - Number(a.ruled) || a.bits - b.bits)[0];
-  if (best?.ruled) return best;
-  return (
-    firstOf(spellings, (texts) =>
-      firstOf(readings(texts, nearby), (values) => findInterleaved(values, space)),
-    ) ?? best
-  );
-}
-
-function readWallClock(
-  column: Column,
-  samples: readonly IdSample[],
-  rates?: readonly number[],
-): Part | undefined {
-  const read = (values: readonly bigint[]): Part | undefined => findWallClock(values, samples, rates);
-  return firstOf(
-    readings(column, (first) => read(first) !== undefined),
-    read,
-  );
-}
-
-function inOrder(values: readonly bigint[]): boolean {
-  const steps = differences(values);
-  return steps.every((step) => step >= 0n) || steps.every((step) => step <= 0n);
-}
-
-/** Whether two of the values are as close as the counts of one replica would be. */
-function nearby(values: readonly bigint[]): boolean {
-  return differences(values.toSorted((a, b) => Number(a - b))).some((step) => step < 2n ** 48n);
-}
-
-function findOrdered(
-  values: readonly bigint[],
-  space: number,
-  samples: readonly IdSample[],
-): Part | undefined {
-  const counter = findCounter(values, space);
-  // Evenly spaced requests make a counter keep time too.
-  if (counter && new Set(differences(values)).size === 1) return counter;
-  const clock = findRunningClock(values, samples);
-  if (clock || counter?.ruled !== false) return clock ?? counter;
-  const rate = measuredRate(values, samples);
-  return (rate < MAX_TICKS_PER_MS ? findRunningClock(values, samples, [rate]) : undefined) ?? counter;
 }
 
 /** A decimal number whose high bits are a clock, and whose low bits are a worker and a sequence. */
@@ -175,11 +112,12 @@ function constantRun(column: Column): number | undefined {
 
 /** Where a front part ends that takes only a few values, such as the name of a replica. */
 function replicaName(column: Column): number | undefined {
-  const counts = range(1, shortest(column)).map((at) => distinct(cut(column, at)[0]));
+  const start = sharedPrefix(column);
+  const varying = trimmed(column);
+  const counts = range(1, shortest(varying)).map((at) => distinct(cut(varying, at)[0]));
   const few = Math.min(8, column.length / 2);
-  const end =
-    counts.findLastIndex((count, index) => count > 1 && count <= few && count === counts[index - 2]) + 1;
-  return end > 0 && end < shortest(column) && capacity(cut(column, end)[0]) >= 24 ? end : undefined;
+  const end = counts.findLastIndex((count, index) => count <= few && count === counts[index - 2]) + 1;
+  return end > 0 && end < shortest(varying) && capacity(cut(varying, end)[0]) >= 24 ? start + end : undefined;
 }
 
 /** A random value that is drawn once, then counted up while the clock stands still, as in a monotonic ULID. */

@@ -2,6 +2,7 @@
 export type Engine = () => number;
 
 const WORD = 2 ** 32;
+const MERSENNE_31 = 2 ** 31 - 1;
 export const RAND48 = { modulus: 2 ** 48, multiplier: 0x5deece66d, increment: 11 };
 
 /** The 48-bit generator of java.util.Random and drand48, from a state. Each output is the whole next state. */
@@ -21,6 +22,26 @@ export function rand48(state: number): Engine {
 
 function javaRandom(seed: number): Engine {
   return rand48(Number(BigInt.asUintN(48, BigInt(seed) ^ BigInt(RAND48.multiplier))));
+}
+
+/** An LCG whose modulus is a power of two, up to 2^32. */
+export function smallLcg(modulus: number, multiplier: number, increment: number): (seed: number) => Engine {
+  return (seed) => {
+    let state = seed;
+    return () => {
+      state = ((Math.imul(state, multiplier) + increment) & (modulus - 1)) >>> 0;
+      return state / modulus;
+    };
+  };
+}
+
+function minstd(seed: number): Engine {
+  let state = seed % MERSENNE_31;
+  return () => {
+    const product = state * 16807;
+    state = product - Math.floor(product / MERSENNE_31) * MERSENNE_31;
+    return state / MERSENNE_31;
+  };
 }
 
 function mulberry32(seed: number): Engine {
@@ -79,7 +100,7 @@ function twister(state: Int32Array): Engine {
 /** The additive generator behind glibc's rand and random. */
 function glibcRand(seed: number): Engine {
   const state = new Int32Array(31);
-  for (let index = 0, word = seed % WORD || 1; index < 31; index++, word = (word * 16807) % 2147483647) {
+  for (let index = 0, word = seed % WORD || 1; index < 31; index++, word = (word * 16807) % MERSENNE_31) {
     state[index] = word;
   }
   let index = 0;
@@ -97,14 +118,18 @@ function glibcRand(seed: number): Engine {
 export interface SeededEngine {
   name: string;
   seeded(seed: number): Engine;
+  /** Ticks in a millisecond of the clock that programs in its language seed it with. */
+  rate: number;
   /** For C's rand, its number of values: callers take a remainder and do not scale. */
   modulus?: number;
 }
 
 export const ENGINES: readonly SeededEngine[] = [
-  { name: 'java.util.Random', seeded: javaRandom },
-  { name: "Python's random", seeded: (seed) => twister(pythonState(seed)) },
-  { name: 'the Mersenne Twister', seeded: (seed) => twister(twisterState(seed)) },
-  { name: "C's rand", seeded: glibcRand, modulus: 2 ** 31 },
-  { name: 'Mulberry32', seeded: mulberry32 },
+  { name: 'java.util.Random', rate: 1, seeded: javaRandom },
+  { name: "Python's random", rate: 1e-3, seeded: (seed) => twister(pythonState(seed)) },
+  { name: 'the Mersenne Twister', rate: 1e-3, seeded: (seed) => twister(twisterState(seed)) },
+  { name: "C's rand", rate: 1e-3, seeded: glibcRand, modulus: 2 ** 31 },
+  { name: 'Mulberry32', rate: 1, seeded: mulberry32 },
+  { name: 'the LCG of Numerical Recipes', rate: 1, seeded: smallLcg(WORD, 1664525, 1013904223) },
+  { name: 'the Park-Miller generator', rate: 1, seeded: minstd },
 ];

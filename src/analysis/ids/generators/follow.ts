@@ -21,7 +21,7 @@ export function endOf(
   const draws = spelling.draws[sample] ?? [];
   if (!draws.every((draw, index) => shows(draw, stream(at + index)))) return;
   return spelling.fraction
-    ? endOfDigits(column[sample] ?? '', spelling.fraction, stream, at)
+    ? endOfDigits(column[sample]?.toLowerCase() ?? '', spelling.fraction, stream, at)
     : at + draws.length;
 }
 
@@ -71,7 +71,8 @@ export function follow(
     if (end === undefined) continue;
     trail.places.fill(next + gap, sample);
     next = end;
-    if (sample === column.length - 1 && sample > first) trail.guesses = gap + 1;
+    if (sample === column.length - 1 && sample > first)
+      trail.guesses = spelling.partial ? trail.guesses : gap + 1;
     else trail.agreed += bitsShown(spelling.draws[sample] ?? []) - 2 * Math.log2(gap + 1);
   }
   return trail;

@@ -1,13 +1,13 @@
 import type { Column } from '../columns.js';
 import { firstOf, type Part, range } from '../part.js';
 import {
-  bitsShown,
   CERTAIN_BITS,
   follow,
   generatorPart,
   recorded,
   type Stream,
   startingSamples,
+  type Trail,
 } from './follow.js';
 import { BitEquations, UNKNOWNS } from './gf2.js';
 import type { Draw, Spelling } from './spellings.js';
@@ -21,8 +21,8 @@ const TOP_BITS = 42;
 /** Equations beyond those that fix the state: a wrong guess survives each with a chance of one half. */
 const SPARE = 24;
 /** Outputs that the server may draw for other purposes between two ids. */
-const STRIDES = [1, 2, 3, 0, 4];
-const MAX_ELIMINATIONS = 160;
+const STRIDES = [0, 1, 2, 3, 4];
+const MAX_STARTS = 12;
 
 /** The output's number in the order of generation, for the `index`th handed out since a cache was filled. */
 function generated(index: number): number {
@@ -85,8 +85,11 @@ function assume(output: number, bit: number, value: number): boolean {
   return equations.add(coefficients, (generated(output) * TOP_BITS + bit) * 4, value);
 }
 
-/** Enough clues to fix the state, from the samples before the last. */
-function gather(spelling: Spelling, first: number, stride: number): Clue[] | undefined {
+/**
+ * Enough clues to fix the state, from the samples before the last. With `check`, only if they agree with each
+ * other as outputs of one filling of the cache.
+ */
+function gather(spelling: Spelling, first: number, stride: number, check: boolean): Clue[] | undefined {
   const clues: Clue[] = [];
   let output = 0;
   let spare = 0;
@@ -96,9 +99,8 @@ function gather(spelling: Spelling, first: number, stride: number): Clue[] | und
       if (output >= MAX_OUTPUTS - CACHE) return;
       for (const clue of cluesOf(draw, output++)) {
         clues.push(clue);
-        // Only the count of independent equations matters here, so their values are left out.
-        if (equations.rank < UNKNOWNS) assume(clue[0], clue[1], 0);
-        else if (++spare === SPARE) return clues;
+        if (!assume(clue[0], clue[1], check ? clue[2] : 0)) return;
+        if (equations.rank === UNKNOWNS && spare++ === SPARE) return clues;
       }
     }
     output += stride;
@@ -108,7 +110,7 @@ function gather(spelling: Spelling, first: number, stride: number): Clue[] | und
 
 function streamOf(state: bigint): Stream {
   const next = xorshift128(state);
-  // Up to V8 13 an output has 52 bits and later 53; the last one shows only in the final digit of a fraction.
+  // Newer versions of V8 keep a 53rd bit, which can show only in the last digits of a fraction.
   const outputs = recorded(() => Number(next() >> 12n) / 2 ** 52);
   return (index) => outputs(generated(index));
 }
@@ -116,39 +118,45 @@ function streamOf(state: bigint): Stream {
 /** Recovers the state of V8's Math.random from the samples, and follows it to the last. */
 export function findMathRandom(column: Column, spelling: Spelling): Part | undefined {
   if (spelling.foreign) return;
-  const starts = startingSamples(column.length, 2);
-  // Where one sample gives clues enough, what is drawn between samples does not matter.
-  const strides = bitsShown(spelling.draws[0] ?? []) > 2 * UNKNOWNS ? [] : STRIDES;
-  // The likeliest attempts come first, and the rest while the budget lasts.
-  const attempts = [
-    ...starts.map((first) => [first, 0]),
-    ...range(0, column.length - 2).flatMap((first) => strides.map((stride) => [first, stride])),
-  ];
-  // A fraction fixes the state in few outputs, but needs many attempts, as their count in one id is unknown.
-  let budget = MAX_ELIMINATIONS * (spelling.fraction ? 2 : 1);
-  return firstOf(attempts, ([first = 0, stride = 0]) => {
-    const clues = budget > 0 ? gather(spelling, first, stride) : undefined;
-    if (!clues) return;
-    const stateAt = (phase: number): bigint | undefined => {
-      budget--;
-      equations.clear();
-      return clues.every(([output, bit, value]) => assume(phase + output, bit, value))
-        ? equations.solve()
-        : undefined;
-    };
-    // Places in the cache from which the clues do not reach its end all give the same equations.
-    const reach = Math.min(CACHE - 1, clues.at(-1)?.[0] ?? 0);
-    const phases = [
-      ...(stateAt(0) === undefined ? [] : range(0, CACHE - reach)),
-      ...range(CACHE - reach, reach),
-    ];
-    const [trail] = phases
-      .flatMap((phase) => {
-        const state = stateAt(phase);
-        return state === undefined ? [] : follow(column, spelling, first, streamOf(state), phase);
-      })
-      .sort((a, b) => b.agreed - a.agreed);
-    const certain = trail && trail.agreed >= CERTAIN_BITS;
-    return certain ? generatorPart('math-random', "JavaScript's Math.random", trail) : undefined;
-  });
+  const usual = spelling.unread ?? 0;
+  const starts = range(0, Math.min(MAX_STARTS, column.length - 2));
+  // Clues that lie within one filling of the cache take a single elimination, so those are looked for first.
+  const trail =
+    firstOf(starts, (first) => attempt(column, spelling, first, usual, false)) ??
+    firstOf(STRIDES, (stride) =>
+      firstOf(stride === usual ? [] : starts.slice(0, 4), (first) =>
+        attempt(column, spelling, first, stride, false),
+      ),
+    ) ??
+    firstOf(startingSamples(column.length, 2).slice(0, 2), (first) =>
+      attempt(column, spelling, first, usual, true),
+    ) ??
+    firstOf(spelling.common ? STRIDES.slice(1, 3) : [], (stride) =>
+      attempt(column, spelling, 0, stride, true),
+    );
+  return trail && generatorPart('math-random', "JavaScript's Math.random", trail);
+}
+
+function attempt(
+  column: Column,
+  spelling: Spelling,
+  first: number,
+  stride: number,
+  acrossRefill: boolean,
+): Trail | undefined {
+  const clues = gather(spelling, first, stride, !acrossRefill);
+  if (!clues) return;
+  const stateAt = (phase: number): bigint | undefined => {
+    equations.clear();
+    return clues.every((clue) => assume(phase + clue[0], clue[1], clue[2])) ? equations.solve() : undefined;
+  };
+  // Places in the cache from which the clues do not reach its end all give the same equations.
+  const within = Math.max(1, CACHE - (clues.at(-1)?.[0] ?? 0));
+  const [trail] = (acrossRefill ? range(within, CACHE - within) : range(0, within))
+    .flatMap((phase) => {
+      const state = stateAt(phase);
+      return state === undefined ? [] : follow(column, spelling, first, streamOf(state), phase);
+    })
+    .sort((a, b) => b.agreed - a.agreed);
+  return trail && trail.agreed >= CERTAIN_BITS ? trail : undefined;
 }

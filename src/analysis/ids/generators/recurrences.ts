@@ -12,6 +12,7 @@ interface Recurrence {
   order?: number;
 }
 
+const LCG = { pattern: 'lcg', name: 'a linear congruential generator' };
 const MAX_GAP = 64;
 const MAX_SOLVED = 48;
 const u32 = (value: bigint): bigint => BigInt.asUintN(32, value);
@@ -33,7 +34,7 @@ function lcg(multiplier: bigint, increment: bigint, modulus: bigint): Recurrence
   const next = ([x = 0n]: readonly bigint[]): bigint => (multiplier * x + increment) % modulus;
   return multiplier === 1n
     ? { pattern: 'counter', name: 'a counter that wraps round', next }
-    : { pattern: 'lcg', name: 'a linear congruential generator', next };
+    : { ...LCG, next };
 }
 
 /** Shifts to the left are positive. With `signed`, those to the right copy the sign, as JavaScript's `>>` does. */
@@ -53,17 +54,29 @@ const UNSTAR = divide(1n, STAR, 1n << 64n);
 const SPLITMIX = [0xbf58476d1ce4e5b9n, 0x94d049bb133111ebn] as const;
 const UNSPLITMIX = SPLITMIX.map((factor) => divide(1n, factor, 1n << 64n));
 
-function splitMix64([output = 0n]: readonly bigint[]): bigint {
+function splitMixState(output: bigint): bigint {
   const unshift = (x: bigint, shift: bigint): bigint => x ^ (x >> shift) ^ (x >> (2n * shift));
   const middle = unshift(u64(unshift(output, 31n) * (UNSPLITMIX[1] ?? 0n)), 27n);
-  const state = u64(unshift(u64(middle * (UNSPLITMIX[0] ?? 0n)), 30n) + 0x9e3779b97f4a7c15n);
+  return unshift(u64(middle * (UNSPLITMIX[0] ?? 0n)), 30n);
+}
+
+/** The state is a counter with a step of its own, which two outputs give away. */
+function splitMix64([first = 0n, second = 0n]: readonly bigint[]): bigint {
+  const state = u64(2n * splitMixState(second) - splitMixState(first));
   const mixed = u64(shifted(state, 64, [-30n]) * SPLITMIX[0]);
   return shifted(u64(shifted(mixed, 64, [-27n]) * SPLITMIX[1]), 64, [-31n]);
+}
+
+/** The C standard's example as scripts often copy it: the product overflows a double and is rounded. */
+function roundedLcg(modulus: number): Recurrence {
+  return { ...LCG, next: ([x = 0n]) => BigInt((Number(u32(x)) * 1103515245 + 12345) % modulus) };
 }
 
 const KNOWN: readonly Recurrence[] = [
   lcg(1103515245n, 12345n, 1n << 31n),
   lcg(1664525n, 1013904223n, 1n << 32n),
+  roundedLcg(2 ** 31),
+  roundedLcg(2 ** 32),
   lcg(16807n, 0n, 2147483647n),
   lcg(48271n, 0n, 2147483647n),
   lcg(6364136223846793005n, 1442695040888963407n, 1n << 64n),
@@ -74,7 +87,7 @@ const KNOWN: readonly Recurrence[] = [
   xorshift(([x = 0n]) => shifted(x, 64, [-12n, 25n, -27n])),
   xorshift(([x = 0n]) => u64(shifted(u64(x * UNSTAR), 64, [-12n, 25n, -27n]) * STAR)),
   xorshift(([x = 0n, , , w = 0n]) => u32(w ^ (w >> 19n) ^ shifted(x, 32, [11n, -8n])), 4),
-  { pattern: 'splitmix', name: 'SplitMix64', next: splitMix64 },
+  { pattern: 'splitmix', name: 'SplitMix64', next: splitMix64, order: 2 },
 ];
 
 /** The LCG, if any, behind these values: its modulus divides the determinant of any three consecutive steps. */
@@ -114,7 +127,7 @@ function trace(recurrence: Recurrence, outputs: readonly bigint[], perId: number
       return latest.at(-1) === outputs[index];
     });
     gaps.push(gap ?? Number.POSITIVE_INFINITY);
-    if (gap === undefined && ++misses > 1 + index / 4) return;
+    if (gap === undefined && ++misses > order + index / 3) return;
   }
   if (gaps.length - misses < 3 || new Set(outputs).size < outputs.length / 2) return;
   const guesses = gaps.slice(-perId).reduce((product, gap) => product * gap);

@@ -32,6 +32,7 @@ const SMALL_SEEDS = [
 ];
 /** How far into a generator's outputs the first sample may lie. */
 const DEPTH = 1024;
+const MAX_EARLIER_IDS = 100;
 /** How long before the audit a server that seeds with the time in seconds may have started. */
 const UPTIME_SECONDS = 60;
 const SKEW_MS = 150;
@@ -58,7 +59,8 @@ export function findSeeded(
   const outputs = new Float64Array(DEPTH);
   const telling = spellings.filter(({ draws }) => bitsShown(draws[0] ?? []) >= 24);
   for (const engine of ENGINES) {
-    for (const seed of [...SMALL_SEEDS, ...range(second + 1, UPTIME_SECONDS, -1)]) {
+    const startTimes = engine.rate < 1 ? range(second + 1, UPTIME_SECONDS, -1) : [];
+    for (const seed of [...SMALL_SEEDS, ...startTimes]) {
       const next = engine.seeded(seed);
       for (let index = 0; index < DEPTH; index++) outputs[index] = next();
       for (const spelling of telling) {
@@ -77,20 +79,20 @@ export function findSeeded(
 function locate(engine: SeededEngine, spelling: Spelling, outputs: Float64Array): number {
   const draws = spelling.draws[0] ?? [];
   const [middle, reach] = draws[0] ? spanOf(draws[0]) : [0, -1];
-  for (let at = 0; at <= outputs.length - draws.length; at++) {
-    if (
-      Math.abs(scaled(engine, spelling, outputs[at] ?? 0) - middle) <= reach &&
-      startsAt(engine, spelling, (index) => outputs[at + index] ?? 0)
-    )
-      return at;
+  const last = Math.min(outputs.length - draws.length, MAX_EARLIER_IDS * draws.length);
+  for (let at = 0; at <= last; at++) {
+    if (Math.abs(scaled(engine, spelling, outputs[at] ?? 0) - middle) > reach) continue;
+    if (startsAt(engine, spelling, outputs, at)) return at;
   }
   return -1;
 }
 
-function startsAt(engine: SeededEngine, spelling: Spelling, outputs: Stream): boolean {
-  return (spelling.draws[0] ?? []).every((draw, index) =>
-    shows(draw, scaled(engine, spelling, outputs(index))),
-  );
+function startsAt(engine: SeededEngine, spelling: Spelling, outputs: Float64Array, at: number): boolean {
+  let index = at;
+  for (const draw of spelling.draws[0] ?? []) {
+    if (!shows(draw, scaled(engine, spelling, outputs[index++] ?? 0))) return false;
+  }
+  return true;
 }
 
 /** A generator that is seeded anew for each id, with the clock or a counter. */
@@ -100,22 +102,20 @@ export function findReseeded(
   samples: readonly IdSample[],
 ): Part | undefined {
   const now = Math.floor(samples[0]?.sentAt ?? 0);
-  const sources = [
-    { seeds: range(now - SKEW_MS, 2 * SKEW_MS), rate: 1 },
-    { seeds: range(Math.floor(now / 1000) - 2, 5), rate: 1e-3 },
-    { seeds: range(0, 128), rate: undefined },
-  ];
   const telling = spellings.filter(
     ({ draws }) => (bitsShown(draws[0] ?? []) - 7) * column.length >= CERTAIN_BITS,
   );
   for (const engine of ENGINES) {
     const gives = (seed: number, spelling: Spelling, sample: number): boolean =>
       endOf(column, spelling, sample, streamOf(engine, seed, spelling), 0) !== undefined;
-    for (const { seeds, rate } of sources) {
+    const skew = Math.ceil(SKEW_MS * engine.rate) + 1;
+    const clock = { seeds: range(Math.floor(now * engine.rate) - skew, 2 * skew + 1), rate: engine.rate };
+    for (const { seeds, rate } of [clock, { seeds: range(0, 64), rate: undefined }]) {
       for (const seed of seeds) {
-        const stream = recorded(engine.seeded(seed));
+        const output = engine.seeded(seed)();
         for (const spelling of telling) {
-          if (!startsAt(engine, spelling, stream)) continue;
+          const first = spelling.draws[0]?.[0];
+          if (!first || !shows(first, scaled(engine, spelling, output))) continue;
           const trail = followSeeds(seed, samples, rate, (next, sample) => gives(next, spelling, sample));
           const name = `${engine.name}, seeded with ${rate ? 'the clock' : 'a counter'}`;
           if (trail) return generatorPart('seeded-generator', name, trail);

@@ -1,5 +1,5 @@
 import { type Column, longest, shortest } from '../columns.js';
-import { alphabetsOf, DIGITS, LOWER, swapBytes } from '../numerals.js';
+import { alphabetsOf, byteReadings, DIGITS, LOWER, swapBytes } from '../numerals.js';
 import { range } from '../part.js';
 import { uuidVersion } from '../uuid.js';
 
@@ -16,8 +16,14 @@ export interface Spelling {
   draws: readonly (readonly Draw[])[];
   /** For the digits of a fraction, its base. Only the first output of each sample is then in `draws`. */
   fraction?: number;
+  /** How many more outputs each sample is likely to hold than `draws` shows. */
+  unread?: number;
   /** Whether only the libraries of other languages spell this way, never a script on Math.random. */
   foreign?: boolean;
+  /** Whether it is so common with Math.random that it is worth a longer search. */
+  common?: boolean;
+  /** Whether some of the text is not in `draws`, so that it cannot be predicted in full. */
+  partial?: boolean;
 }
 
 export function shows(draw: Draw, output: number): boolean {
@@ -47,16 +53,39 @@ export function spellingsOf(column: Column): Spelling[] {
       );
     }
   }
-  // random().toString(radix).slice(2), once or several times
-  const radix = [10, 16, 32, 36].find((radix) => alphabets.includes((DIGITS + LOWER).slice(0, radix)));
-  if (radix && shortest(column) >= 4) {
-    const lead = (text: string): Draw[] => {
-      const digits = text.slice(0, Math.floor(42 / Math.log2(radix)));
-      return [{ value: Number.parseInt(digits, radix), radix: radix ** digits.length }];
-    };
-    spellings.push({ ...perSample(lead), fraction: radix });
-  }
+  if (smallest === 64)
+    spellings.push(
+      ...byteReadings(column)
+        .slice(0, 1)
+        .flatMap((bytes) => hexSpellings(bytes, [2, 8])),
+    );
+  const radix = [10, 16, 32, 36].find((radix) =>
+    alphabets.some((alphabet) => alphabet.toLowerCase() === (DIGITS + LOWER).slice(0, radix)),
+  );
+  if (radix && shortest(column) >= 4) spellings.push(...fractionSpellings(column, radix));
   return spellings;
+}
+
+/** `random().toString(radix).slice(2)`, once or several times. */
+function fractionSpellings(column: Column, radix: number): Spelling[] {
+  const draw = (digits: string): Draw => ({
+    value: Number.parseInt(digits, radix),
+    radix: radix ** digits.length,
+  });
+  const width = shortest(column);
+  const lead = column.map((text) => [draw(text.slice(0, Math.floor(42 / Math.log2(radix))))]);
+  const unread = Math.max(0, Math.round((width * Math.log2(radix)) / 54) - 1);
+  // Pieces shorter than the lead. In hexadecimal, these are spelled elsewhere.
+  const sizes =
+    radix > 16 && width === longest(column) ? [4, 5, 6, 7].filter((size) => width % size === 0) : [];
+  return [
+    { draws: lead, fraction: radix, unread },
+    ...sizes.map((size) => ({ draws: column.map((text) => groups(text, size).map(draw)) })),
+  ];
+}
+
+function groups(text: string, size: number): string[] {
+  return range(0, text.length / size, size).map((at) => text.slice(at, at + size));
 }
 
 /** Decimal numbers: a scaled output, or one or two 32-bit words. */
@@ -83,14 +112,12 @@ function wordDraw(value: bigint, mask: bigint): Draw {
   };
 }
 
-function hexSpellings(column: Column): Spelling[] {
+function hexSpellings(column: Column, sizes = [1, 2, 4, 8]): Spelling[] {
   const width = longest(column);
   const texts = column.map((text) => text.toLowerCase().padStart(width, '0'));
   const isUuid = uuidVersion(texts) !== undefined;
   // A UUID's version and variant overwrite six bits.
   const mask = isUuid ? 'ffffffffffff0fff3fffffffffffffff' : 'f'.repeat(width);
-  const groups = (text: string, digits: number): string[] =>
-    range(0, width / digits, digits).map((at) => text.slice(at, at + digits));
   const inGroups = (digits: number, order: (hex: string) => string = String): Draw[][] => {
     const masks = groups(order(mask), digits).map((hex) => Number.parseInt(hex, 16));
     return texts.map((text) =>
@@ -100,9 +127,7 @@ function hexSpellings(column: Column): Spelling[] {
       }),
     );
   };
-  const all = [1, 2, 4, 8].filter((digits) => width % digits === 0).map((digits) => inGroups(digits));
-  // The template 'xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx' draws nothing for its 4.
-  if (isUuid) all.push(inGroups(1).map((draws) => draws.toSpliced(12, 1)));
+  const all = sizes.filter((digits) => width % digits === 0).map((digits) => inGroups(digits));
   const foreign: Draw[][][] = [];
   if (width % 8 === 0) {
     // Python's getrandbits puts its first word last, and byte buffers are filled low byte first.
@@ -115,5 +140,22 @@ function hexSpellings(column: Column): Spelling[] {
       texts.map((text) => groups(text, 16).flatMap((hex, at) => longWords(BigInt(`0x${hex}`), masks[at]))),
     );
   }
-  return [...all.map((draws) => ({ draws })), ...foreign.map((draws) => ({ draws, foreign: true }))];
+  return [
+    ...(isUuid ? templateSpellings(inGroups(1)) : []),
+    ...all.map((draws) => ({ draws })),
+    ...foreign.map((draws) => ({ draws, foreign: true })),
+  ];
+}
+
+/** The template 'xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx', which draws nothing for its 4. */
+function templateSpellings(digits: readonly Draw[][]): Spelling[] {
+  const draws = digits.map((sample) => sample.toSpliced(12, 1));
+  // A widely copied variant adds the 11 hexadecimal digits of the clock to the first draws.
+  const withClock = draws.map((sample) =>
+    sample.toSpliced(0, 11, ...range(0, 11).map(() => ({ value: 0, radix: 16, mask: 0 }))),
+  );
+  return [
+    { draws, common: true },
+    { draws: withClock, partial: true },
+  ];
 }

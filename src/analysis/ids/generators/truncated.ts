@@ -1,6 +1,6 @@
 import type { Column } from '../columns.js';
 import { firstOf, type Part } from '../part.js';
-import { type Engine, RAND48, rand48 } from './engines.js';
+import { type Engine, RAND48, rand48, smallLcg } from './engines.js';
 import { CERTAIN_BITS, follow, generatorPart, recorded, startingSamples } from './follow.js';
 import { type Draw, type Spelling, shows, spanOf } from './spellings.js';
 
@@ -12,24 +12,23 @@ interface Lcg {
   from(state: number): Engine;
 }
 
-function smallLcg(bits: number, multiplier: number, increment: number): Lcg {
+function lcg(bits: number, multiplier: number, increment: number): Lcg {
   const modulus = 2 ** bits;
-  const from = (start: number): Engine => {
-    let state = start;
-    return () => {
-      state = ((Math.imul(state, multiplier) + increment) >>> 0) % modulus;
-      return state / modulus;
-    };
+  return {
+    name: 'a linear congruential generator',
+    modulus,
+    multiplier,
+    increment,
+    from: smallLcg(modulus, multiplier, increment),
   };
-  return { name: 'a linear congruential generator', modulus, multiplier, increment, from };
 }
 
 const LCGS: readonly Lcg[] = [
   { name: 'java.util.Random or drand48', ...RAND48, from: rand48 },
-  smallLcg(31, 1103515245, 12345), // the C standard's example
-  smallLcg(32, 1103515245, 12345),
-  smallLcg(31, 214013, 2531011), // Microsoft's C library
-  smallLcg(32, 1664525, 1013904223), // Numerical Recipes
+  lcg(31, 1103515245, 12345), // the C standard's example
+  lcg(32, 1103515245, 12345),
+  lcg(31, 214013, 2531011), // Microsoft's C library
+  lcg(32, 1664525, 1013904223), // Numerical Recipes
 ];
 
 /** The most states that are tried for one output. */
