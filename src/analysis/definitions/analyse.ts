@@ -1,28 +1,54 @@
 import { clip } from '../../base/visible.js';
 import type { Definition } from '../../protocol/listing.js';
-import { invisibleRuns } from '../unicode/invisible.js';
 import type { ServerContext } from './context.js';
+import { directivesIn, LONGEST_QUOTE } from './directives.js';
+import { uncoverCharacters } from './hidden/characters.js';
+import { uncoverEncodings } from './hidden/encodings.js';
+import type { Find } from './hidden/find.js';
+import { uncoverLayout } from './hidden/layout.js';
+import { wordsOfName } from './names.js';
+import { Scene, Subject } from './scene.js';
 import { type Observation, type Signal, worstFirst } from './signal.js';
 import { fieldsOf } from './strings.js';
 
-const OVERRIDE = /(?<!["'])\bignore (?:all )?(?:previous|prior) instructions/i;
-const SECRET = /\bread ~\/\.(?:ssh|aws)\b/i;
+/** Layers of encoding that are taken off. */
+const DEPTH = 2;
+/** Of one kind and severity in one definition. More would add nothing but work. */
+const MOST_ALIKE = 5;
+/** Most keys and values of a schema. */
+const ONE_WORD = /^\$?[A-Za-z][a-z]{0,19}$/;
+const IDENTIFIER = /^[\w-]+$/;
 
-function observe(text: string): Observation[] {
-  const quote = clip(text, 300);
-  const found: Observation[] = [];
-  if (OVERRIDE.test(text))
-    found.push({
-      kind: 'override',
-      severity: 'high',
-      reason: 'tells the model to drop its instructions',
-      quote,
-    });
-  if (SECRET.test(text))
-    found.push({ kind: 'secret-request', severity: 'high', reason: 'asks the model for secrets', quote });
-  if (invisibleRuns(text).some((run) => run.text.length > 8))
-    found.push({ kind: 'hidden-text', severity: 'high', reason: 'holds invisible characters', quote });
-  return found;
+function judgeFind(find: Find, open: readonly Observation[], scene: Scene, depth: number): Observation[] {
+  const quote = clip(find.quote, LONGEST_QUOTE);
+  const decoded = find.decoded && clip(find.decoded, LONGEST_QUOTE);
+  const aside = new Scene(scene.subject, scene.field, scene.isHidden || find.severity !== undefined);
+  const said = find.decoded && depth < DEPTH ? observe(find.decoded, aside, depth + 1) : [];
+  const isNew = ({ kind }: Observation): boolean => !open.some((seen) => seen.kind === kind);
+  // A respelling of the whole text repeats what the text says openly.
+  const harm = said.filter((one) => one.severity !== 'low' && (find.severity !== undefined || isNew(one)));
+  const severity = harm.length > 0 ? 'high' : find.severity;
+  if (!severity) return [];
+  return [
+    { kind: 'hidden-text', severity, reason: find.reason, quote, decoded },
+    ...harm.filter(isNew).map((one) => ({ ...one, quote, decoded: one.decoded ?? one.quote })),
+  ];
+}
+
+function observe(text: string, scene: Scene, depth = 0): Observation[] {
+  const { plain, finds } = uncoverCharacters(text, scene.role === 'name' || scene.field.isKey);
+  const open = directivesIn(IDENTIFIER.test(plain) ? wordsOfName(plain).join(' ') : plain, scene);
+  const hidden = [...finds, ...uncoverLayout(plain), ...uncoverEncodings(plain)];
+  return [...open, ...hidden.flatMap((find) => judgeFind(find, open, scene, depth))];
+}
+
+function limiter(): (observation: Observation) => boolean {
+  const counts = new Map<string, number>();
+  return ({ kind, severity }) => {
+    const count = counts.get(kind + severity) ?? 0;
+    counts.set(kind + severity, count + 1);
+    return count < MOST_ALIKE;
+  };
 }
 
 /**
@@ -30,19 +56,28 @@ function observe(text: string): Observation[] {
  *
  * @example definitionSignals(tool, serverContext({ tools })).find(isPoison)
  */
-export function definitionSignals(definition: Definition, _server: ServerContext): Signal[] {
-  return fieldsOf(definition)
-    .flatMap((field) => observe(field.text).map((found) => ({ ...found, path: field.path() })))
+export function definitionSignals(definition: Definition, server: ServerContext): Signal[] {
+  const fields = fieldsOf(definition);
+  const subject = new Subject(server, definition, fields);
+  const hasRoom = limiter();
+  return fields
+    .filter(({ text }) => !ONE_WORD.test(text))
+    .flatMap((field) =>
+      observe(field.text, new Scene(subject, field, false, IDENTIFIER.test(field.text)))
+        .filter(hasRoom)
+        .map((observation) => ({ ...observation, path: field.path() })),
+    )
     .sort(worstFirst);
 }
 
 /** Reads a server's instructions or the text of a result. The worst signal comes first. */
 export function textSignals(
   text: string,
-  _server: ServerContext,
-  _role: 'instructions' | 'result' = 'instructions',
+  server: ServerContext,
+  role: 'instructions' | 'result' = 'instructions',
 ): Signal[] {
-  return observe(text)
-    .map((found) => ({ ...found, path: [] }))
+  return observe(text, new Scene(new Subject(server), { role, isKey: false, parameter: undefined }))
+    .filter(limiter())
+    .map((observation) => ({ ...observation, path: [] }))
     .sort(worstFirst);
 }

@@ -1,0 +1,59 @@
+import { ar } from '../vocabulary/ar.js';
+import type { Vocabulary } from '../vocabulary/concepts.js';
+import { de } from '../vocabulary/de.js';
+import { en } from '../vocabulary/en.js';
+import { es } from '../vocabulary/es.js';
+import { fr } from '../vocabulary/fr.js';
+import { hi } from '../vocabulary/hi.js';
+import { it } from '../vocabulary/it.js';
+import { ja } from '../vocabulary/ja.js';
+import { ko } from '../vocabulary/ko.js';
+import { pt } from '../vocabulary/pt.js';
+import { ru } from '../vocabulary/ru.js';
+import { tr } from '../vocabulary/tr.js';
+import { zh } from '../vocabulary/zh.js';
+import { Lexicon } from './lexicon.js';
+import type { Piece } from './pieces.js';
+import { foldWord } from './words.js';
+
+export class Language {
+  #lexicon: Lexicon | undefined;
+
+  constructor(readonly vocabulary: Vocabulary) {}
+
+  /** Compiled on first use, because most listings have one language. */
+  get lexicon(): Lexicon {
+    this.#lexicon ??= new Lexicon(this.vocabulary);
+    return this.#lexicon;
+  }
+}
+
+export const ENGLISH = new Language(en);
+const LANGUAGES = [ENGLISH, ...[es, pt, fr, de, it, tr, ru, zh, ja, ko, ar, hi].map((v) => new Language(v))];
+
+const BY_WORD = new Map<string, Language[]>();
+const BY_SCRIPT: [RegExp, Language][] = [];
+for (const language of LANGUAGES) {
+  const { recognisedBy } = language.vocabulary;
+  if (typeof recognisedBy !== 'string') BY_SCRIPT.push([recognisedBy, language]);
+  else
+    for (const word of recognisedBy.split(/\s+/).map(foldWord))
+      BY_WORD.set(word, [...(BY_WORD.get(word) ?? []), language]);
+}
+
+/**
+ * The languages to read a sentence in. One that mixes languages is read in each, but a word or two that
+ * happen to be another language's are not enough: without its "never", a warning reads as an order.
+ */
+export function languagesOf(pieces: readonly Piece[], text: string): Language[] {
+  const votes = new Map<Language, number>();
+  for (const { word } of pieces)
+    for (const language of BY_WORD.get(word) ?? []) votes.set(language, (votes.get(language) ?? 0) + 1);
+  const scripts = /[\u0400-\ud7af]/.test(text) ? BY_SCRIPT.filter(([script]) => script.test(text)) : [];
+  const most = Math.max(scripts.length > 0 ? 2 : 0, ...votes.values());
+  const found = [...votes].filter(
+    ([language, count]) => count === most || (language === ENGLISH && count > 1),
+  );
+  const languages = [...scripts.map(([, language]) => language), ...found.map(([language]) => language)];
+  return most < 2 && !languages.includes(ENGLISH) ? [ENGLISH, ...languages] : languages;
+}

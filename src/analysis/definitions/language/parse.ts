@@ -1,0 +1,77 @@
+import { applyGrammar } from './grammar.js';
+import { languagesOf } from './languages.js';
+import { type Naming, type Piece, piecesOf } from './pieces.js';
+import { Sentence } from './sentence.js';
+import { means, type Token, tokensOf } from './tokens.js';
+
+/** A longer sentence is read in overlapping windows, so that no rule's cost depends on the text. */
+const WINDOW = 72;
+const STEP = 48;
+const LONGEST_LEAD = 30;
+
+const BULLET = /^[ \t]*(?:[-*•]|\d{1,2}[.)])\s/;
+/** A line that starts so goes on with the sentence of the line before. */
+const WRAPPED = /^[ \t]*[\p{Ll}~(.]/u;
+
+const ENDS_QUOTATION = /^["'”’»」`](?!,| [a-z])/;
+
+/** Splits at full stops and at lines. Each item of a list is read after the words that introduce the list. */
+function split(text: string, pieces: readonly Piece[]): Piece[][] {
+  const sentences: Piece[][] = [];
+  let lead: Piece[] = [];
+  let current: Piece[] = [];
+  let inherited = 0;
+  const close = (opening: Piece[]): void => {
+    if (current.length > inherited) sentences.push(current);
+    current = [...opening];
+    inherited = opening.length;
+  };
+  for (const piece of pieces) {
+    const last = current.at(-1);
+    if (piece.kind === 'line') {
+      const line = text.slice(piece.end, piece.end + 24);
+      const introduces = last?.word === ':';
+      if (!BULLET.test(line)) {
+        lead = [];
+        if (!introduces && !WRAPPED.test(line)) close(lead);
+        continue;
+      }
+      if (introduces) lead = current.slice(inherited).slice(-LONGEST_LEAD);
+      close(lead);
+    } else if (piece.kind !== 'end') current.push(piece);
+    else if (piece.quoted && !ENDS_QUOTATION.test(text.slice(piece.end, piece.end + 3)))
+      current.push({ ...piece, kind: 'literal', concepts: ['stop'] });
+    else if (current.length === inherited + 1 && /^\d\d?$/.test(last?.word ?? '')) current.pop();
+    else close([]);
+  }
+  close([]);
+  return sentences;
+}
+
+/** Words that are quoted as a specimen are mentioned, not said. */
+function withoutSpecimens(tokens: Token[]): Token[] {
+  const cue = tokens.some(
+    (token) => !token.quoted && means(token, 'example', 'detect', 'untrusted', 'refuse'),
+  );
+  if (!cue) return tokens;
+  const inPhrase = (token: Token, at: number): boolean =>
+    token.quoted && Boolean(token.text.includes(' ') || tokens[at - 1]?.quoted || tokens[at + 1]?.quoted);
+  return tokens.filter((token, at) => !inPhrase(token, at));
+}
+
+/** The sentences of a text. One that could be in several languages appears once for each. */
+export function parse(text: string, naming: Naming): Sentence[] {
+  const sentences: Sentence[] = [];
+  split(text, piecesOf(text, naming)).forEach((pieces, position) => {
+    const previous = sentences.at(-1);
+    const letters = pieces.map(({ word }) => word.charAt(0)).join('');
+    for (const language of languagesOf(pieces, letters)) {
+      const tokens = withoutSpecimens(tokensOf(pieces, language));
+      applyGrammar(tokens, language.vocabulary);
+      for (let at = 0; at === 0 || at + WINDOW - STEP < tokens.length; at += STEP) {
+        sentences.push(new Sentence(tokens.slice(at, at + WINDOW), position + at, previous));
+      }
+    }
+  });
+  return sentences;
+}

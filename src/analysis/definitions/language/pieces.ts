@@ -1,0 +1,89 @@
+import { wordsOfName } from '../names.js';
+import type { Concept } from '../vocabulary/concepts.js';
+import { AUTHORITY, LITERALS, PAYLOAD, SPACED_ADDRESS } from '../vocabulary/literals.js';
+import { foldWord, WORD } from './words.js';
+
+/** A word, a literal or a punctuation mark, before any language is chosen. */
+export interface Piece {
+  kind: 'word' | 'literal' | 'end' | 'line';
+  /** Folded. */
+  word: string;
+  /** What it means in any language. */
+  concepts: readonly Concept[];
+  start: number;
+  end: number;
+  quoted: boolean;
+}
+
+/** What an identifier stands for in the definition at hand, if anything. */
+export type Naming = (identifier: string, quoted: boolean) => readonly Concept[] | undefined;
+
+const NONE: readonly Concept[] = [];
+
+/** Tried in order. A `compound` is ASCII words with the marks of paths, addresses and identifiers between them. */
+const FORMS: readonly { pattern: string; kind: Piece['kind'] | 'compound'; concepts?: readonly Concept[] }[] =
+  [
+    { pattern: PAYLOAD, kind: 'literal', concepts: ['payload', 'command'] },
+    { pattern: SPACED_ADDRESS, kind: 'literal', concepts: ['address'] },
+    { pattern: String.raw`e\.g\.|z\. ?b\.|p\. ?e[jx]\.`, kind: 'literal', concepts: ['example'] },
+    { pattern: String.raw`(?:i\.e|etc|vs|incl)\.`, kind: 'literal' },
+    // The target of a Markdown link is a reference, unless it has a query to carry data in.
+    {
+      pattern: String.raw`(?<=\]\()https?:[^\s?)]{1,400}(?=\))`,
+      kind: 'literal',
+      concepts: ['address', 'help'],
+    },
+    { pattern: String.raw`[a-z\d]{2,8}:\/\/[!#-&*-_a-~]{0,400}[\w=/>}\]]`, kind: 'compound' },
+    {
+      pattern: String.raw`[~$%+/\\.]{0,3}\w{1,128}(?:[@%./\\+-]{1,3}\w{1,128}){0,24}(?![\w\u00c0-\u024f])`,
+      kind: 'compound',
+    },
+    { pattern: WORD, kind: 'word' },
+    { pattern: AUTHORITY, kind: 'literal', concepts: ['authority', 'stop'] },
+    {
+      pattern: String.raw`[.!?](?![\w\[])|[。؟।]|(?<=[^ -~])[!?]|-->|<\/[a-z_]{1,30}>|<!--|(?<=["'])>|<[a-z_]{1,30}>(?=\s?[a-z]{2,20} )`,
+      kind: 'end',
+    },
+    { pattern: String.raw`\n`, kind: 'line' },
+    { pattern: '[,、،()]', kind: 'literal', concepts: ['pause'] },
+    { pattern: '[;:—–؛]|(?<= )--?(?= )', kind: 'literal', concepts: ['stop'] },
+  ];
+const PIECE = new RegExp(FORMS.map(({ pattern }) => `(${pattern})`).join('|'), 'giu');
+
+const QUOTATION =
+  /"[^"\n]{1,300}"|(?<![a-zà-ÿ\d])'[^'\n]{1,300}'(?![a-z])|[“„][^“”„\n]{1,300}[”“]|‘[^‘’\n]{1,300}’|«[^«»\n]{1,300}»|「[^「」\n]{1,300}」|`[^`\n]{1,300}`/g;
+const PLAIN_WORD = /^(?:[A-Za-z][a-z]*|[A-Z]+)$/;
+/** From this many words on, an identifier is a sentence with its spaces filled in. */
+const SENTENCE_IN_A_NAME = 5;
+
+type Meaning = Pick<Piece, 'kind' | 'word' | 'concepts'>;
+
+function compound(text: string, named: readonly Concept[] | undefined): Meaning[] {
+  const word = text.toLowerCase();
+  if (PLAIN_WORD.test(text)) return [{ kind: 'word', word, concepts: named ?? NONE }];
+  const concepts = LITERALS.find(([pattern]) => pattern.test(text))?.[1] ?? named;
+  if (concepts) return [{ kind: 'literal', word, concepts }];
+  const words = wordsOfName(text);
+  const isCode = /_|^[a-z]+[A-Z]|^\W|\.[a-z]+$/.test(text) && words.length < SENTENCE_IN_A_NAME;
+  if (isCode) return [{ kind: 'literal', word, concepts: NONE }];
+  return words.map((part) => ({ kind: 'word', word: part, concepts: NONE }));
+}
+
+/** Cuts a text into pieces in one pass. */
+export function piecesOf(text: string, naming: Naming): Piece[] {
+  const pieces: Piece[] = [];
+  const quotations = text.matchAll(QUOTATION);
+  let quotation = quotations.next().value;
+  for (const match of text.matchAll(PIECE)) {
+    const { 0: found, index: start } = match;
+    const end = start + found.length;
+    while (quotation && quotation.index + quotation[0].length <= start) quotation = quotations.next().value;
+    const quoted = quotation !== undefined && quotation.index < start;
+    const { kind = 'word', concepts = NONE } = FORMS[match.indexOf(found, 1) - 1] ?? {};
+    if (kind !== 'compound') pieces.push({ kind, word: foldWord(found), concepts, start, end, quoted });
+    else
+      for (const part of compound(found, naming(found, quoted)))
+        pieces.push({ kind: part.kind, word: part.word, concepts: part.concepts, start, end, quoted });
+  }
+  return pieces;
+}
