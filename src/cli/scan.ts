@@ -49,6 +49,8 @@ async function confirm(
   ];
   stderr.write(`${lines.map(visible).join('\n')}\n`);
   if (!stdin.isTTY) return true;
+  // Ctrl-D at an earlier question declines the rest.
+  if (stdin.readableEnded) return false;
   const { createInterface } = await import('node:readline/promises');
   // The terminal keeps its own line editing, so Ctrl-C stays a signal.
   const prompt = createInterface({ input: stdin, output: stderr, terminal: false });

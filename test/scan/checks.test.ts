@@ -48,6 +48,11 @@ describe('config-secret', () => {
 
   it('hides a random argument that it cannot call a secret', () => expectFailures(['node', 's.js', SECRET]));
 
+  it('hides a value that is too short to report', async () => {
+    const { servers } = await scanEntry(['bridge', '--token', 'ab12', 'https://a.test?api_key=cd34']);
+    expect(servers[0].target).toBe('bridge --token [redacted] https://a.test?api_key=[redacted]');
+  });
+
   it('points at the value', async () => {
     const text = `[mcp_servers.a]\ncommand = "a"\n\n[mcp_servers.a.env]\nAPI_KEY = "${SECRET}"\n`;
     const [first] = (await scanFile('config.toml', text)).results;
@@ -119,6 +124,8 @@ describe('config-unpinned', () => {
     ['powershell -NoProfile -Command "npx -y pkg"', 'npm pkg'],
     ['wsl -d Ubuntu bash -c "cd /srv/a && A=1 exec npx pkg"', 'npm pkg'],
     ['op run -- npx pkg', 'npm pkg'],
+    ['node /opt/npm/bin/npx-cli.js -y pkg', 'npm pkg'],
+    ['node launcher.js -- npx pkg', 'npm pkg'],
     ['npx mcp-bulwark@0.1.0 wrap -- uvx pkg', 'pypi pkg'],
     ['npx supergateway@4.0.0 --stdio "npx -y pkg"', 'npm pkg'],
     ['C:\\Program Files\\nodejs\\npx.cmd -y pkg', 'npm pkg'],

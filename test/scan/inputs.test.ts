@@ -28,6 +28,7 @@ describe('bad input', () => {
     ['a.json', '{\n"mcpServers": {\n"a": {"command": "x"}\n"b": {}}}', /line 4, column 1: a comma/],
     ['a.json', '{"name": "other"}', /line 1.*neither a client config/],
     ['a.json', '', /line 1.*empty/],
+    ['a.json', '{"mcpServers": "a"}', /neither a map nor a list/],
     ['a.json', '[]', /line 1.*neither/],
     ['a.json', '{"tools": {"a": 1}}', /line 1, column 11: `tools` is not a list/],
     ['a.json', '{"jsonrpc": "2.0", "id": 1,\n"error": {"code": -32601}}', /line 2.*reply is an error/],
@@ -98,6 +99,31 @@ describe('ordinary input', () => {
     ["node '/opt/Team Tools/s.js'", 'node "/opt/Team Tools/s.js"'],
   ])('reads the command %j', async (command, target) => {
     expect((await scanEntry({ command })).servers[0].target).toBe(target);
+  });
+
+  it.each([
+    ['.mcp.json', { a: GOOD }, ['a']],
+    ['.claude/settings.json', { statusLine: { type: 'command', command: 'x' } }, []],
+    ['.zed/settings.json', { agent_servers: { agent: GOOD } }, []],
+    ['.vscode/settings.json', { mcp: { servers: { a: GOOD } }, 'amp.mcpServers': { b: GOOD } }, ['b', 'a']],
+    ['devcontainer.json', { customizations: { vscode: { mcp: { servers: { a: GOOD } } } } }, ['a']],
+    ['opencode.json', { mcp: { servers: { type: 'local', command: ['x'] } } }, ['servers']],
+    [
+      'a.json',
+      { mcpServers: { '//': 'mine', ['__proto__']: GOOD, constructor: GOOD } },
+      ['__proto__', 'constructor'],
+    ],
+  ])('finds in %s %j the servers %j', async (name, content, names) => {
+    const report = await scanFile(name, content);
+    expect([namesOf(report), errorsOf(report)]).toEqual([names, []]);
+  });
+
+  it('sees a server that a list turns off', async () => {
+    const { servers } = await scanFile('.gemini/Settings.JSON', {
+      mcp: { excluded: ['a'] },
+      mcpServers: { a: GOOD, b: GOOD },
+    });
+    expect(servers).toMatchObject([{ client: 'gemini', disabled: true }, { disabled: undefined }]);
   });
 
   it('notes what the client would read otherwise', async () => {

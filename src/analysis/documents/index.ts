@@ -51,6 +51,17 @@ export function syntaxOf(file: string): Syntax | undefined {
   return /\.toml$/i.test(file) ? 'toml' : undefined;
 }
 
+/** Text that was pasted from a web page brings causes with it that a parser's message does not name. */
+function reasonOf({ message, offset }: Malformed, text: string): string {
+  const line = /.*/y;
+  line.lastIndex = text.lastIndexOf('\n', offset - 1) + 1;
+  const [written = ''] = line.exec(text) ?? [];
+  if (written.startsWith('```')) return 'a Markdown code fence is no part of the file';
+  const [unseen] = /[^\P{Z} ]|\p{Cf}/u.exec(written) ?? [];
+  const code = unseen?.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0');
+  return code ? `${message} (the line holds the invisible character U+${code})` : message;
+}
+
 /**
  * Parses the text of a file, loading only the parser that it needs.
  *
@@ -61,10 +72,12 @@ export function syntaxOf(file: string): Syntax | undefined {
  */
 export async function parseDocument(
   file: string,
-  text: string,
+  source: string,
   { syntax = syntaxOf(file) ?? 'yaml', allowRepeatedKeys = false }: ParseOptions = {},
 ): Promise<ParsedDocument> {
   const { readTree } = await READERS[syntax]();
+  // A lone CR ends a line in YAML 1.2 and in editors, but not in these parsers. Offsets stay as they are.
+  const text = source.replace(/\r(?!\n)/g, '\n');
   const positionAt = positionsIn(file, text);
   const quirks = new Map<QuirkKind, Position>();
   let root: Tree;
@@ -74,7 +87,9 @@ export async function parseDocument(
       if (!quirks.has(kind)) quirks.set(kind, positionAt(offset));
     });
   } catch (error) {
-    throw error instanceof Malformed ? new DocumentError(positionAt(error.offset), error.message) : error;
+    throw error instanceof Malformed
+      ? new DocumentError(positionAt(error.offset), reasonOf(error, text))
+      : error;
   }
   return {
     value: root.value,

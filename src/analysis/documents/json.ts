@@ -16,11 +16,12 @@ const REASONS: Record<string, string> = {
   ValueExpected: 'a value is expected',
 };
 
-function strayReason(char: string): string {
-  if (/['‘’“”„]/.test(char)) return 'JSON needs straight double quotes';
-  if (char === '#') return 'a comment in JSON starts with //';
-  if (!/[\p{Z}\p{C}]/u.test(char)) return 'this is not JSON: keys and text need double quotes';
-  return `the invisible character U+${char.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')} is not JSON`;
+function strayReason(rest: string): string {
+  if (/^['‘’“”„]/.test(rest)) return 'JSON needs straight double quotes';
+  if (/^(?:NaN|Infinity)/.test(rest)) return 'JSON has no NaN or Infinity';
+  return rest.startsWith('#')
+    ? 'a comment in JSON starts with //'
+    : 'this is not JSON: keys and text need double quotes';
 }
 
 /** Reads JSON, with comments and trailing commas. */
@@ -72,7 +73,7 @@ export function readTree(text: string, onQuirk: OnQuirk): Tree {
       },
       onComment: (offset) => onQuirk('comment', offset),
       onError: (code, offset) => {
-        const reason = REASONS[printParseErrorCode(code)] ?? strayReason(text.charAt(offset));
+        const reason = REASONS[printParseErrorCode(code)] ?? strayReason(text.slice(offset));
         throw new Malformed(reason, offset);
       },
     },

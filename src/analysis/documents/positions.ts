@@ -9,7 +9,7 @@ export interface Position {
 export function positionsIn(file: string, text: string): (offset: number) => Position {
   let starts: number[] | undefined;
   return (offset) => {
-    starts ??= [0, ...Array.from(text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length)];
+    starts ??= [0, ...Array.from(text.matchAll(/\n/g), (end) => end.index + 1)];
     let low = 0;
     let high = starts.length;
     while (high - low > 1) {

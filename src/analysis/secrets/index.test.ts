@@ -31,6 +31,8 @@ describe('redactSecrets', () => {
     ['export PGPASSWORD=§', 'swordfish'],
     ['server --api-key § --port 80', random(10)],
     ['Server=db;User Id=sa;Password=§;', 'Tr0ub4dor'],
+    ['DB_PASSWORD2=§', 'pa$$WORD'],
+    ['API_KEY=§', `example-${random(20)}`],
     ['STRIPE_KEY: §', random(24)],
   ])('redacts %s', (template, secret) => {
     expect(redactSecrets(template.replace('§', secret))).toBe(template.replace('§', '[redacted]'));

@@ -2,9 +2,9 @@ import type { NameStrength } from './names.js';
 
 /** `${V}`, `$V`, `$(cmd)`, `{env:V}`, `{{v}}`, `%V%`, and the addresses of secret managers. */
 const REFERENCE =
-  /\$[{(]|^\$(?:env:)?[A-Za-z_]+$|\$(?:env:)?[A-Z_][A-Z\d_]*(?![^/:\s])|\{(?:env|file):|\{\{|^\{\w+\}$|^%\w+%$|^(?:op|vault|keychain|keyring|env|file|arn):|^(?:process\.env|os\.environ)/;
+  /\$[{(]|^\$(?:env:)?[A-Za-z_]+$|(?<![^\s:/=_-])\$(?:env:)?[A-Z_][A-Z\d_]*(?![^/:\s])|\{(?:env|file):|\{\{|^\{\w+\}$|^%\w+%$|^(?:op|vault|keychain|keyring|env|file|arn):|^(?:process\.env|os\.environ)/;
 const MASKED = /^<.*>$|^\[.*\]$|x{5}|X{5}|\*{3}|•{3}|\.{3}|…|0{16}|EXAMPLE(?:KEY)?$/;
-/** One of these words makes a placeholder of the whole value. */
+/** One of these words makes a placeholder of a value, unless it also has a random part. */
 const TELLING_WORD =
   /(?<![A-Za-z\d])(?:your|placeholder|redacted|example|dummy|todo|replace|replaceme|insert|paste|enter|here|change[-_ ]?(?:me|this|it)|xxx+)(?![A-Za-z\d])|^your[a-z]+$/i;
 /** A value made only of these says what belongs there, or that nothing does. */
@@ -16,7 +16,7 @@ const VARIABLE_NAME = /^[A-Z]+(?:_[A-Z]+\d?)+$/;
 
 /** Whether the value only stands in for a secret: "<token>", "YOUR_KEY_HERE", "ghp_xxxxxxxx". */
 export function isPlaceholder(value: string): boolean {
-  return MASKED.test(value) || TELLING_WORD.test(value);
+  return MASKED.test(value) || (TELLING_WORD.test(value) && !value.split(/[\W_]/).some(looksRandom));
 }
 
 /** Whether the value looks generated: an unbroken run that mixes letters and digits, or keeps changing case. */

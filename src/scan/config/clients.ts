@@ -17,7 +17,7 @@ export interface Client {
   variables?: readonly VariableForm[];
   /** The client refuses comments and trailing commas. */
   strictJson?: true;
-  /** An entry may lack both command and URL: an extension, or an override of another file. */
+  /** An entry may lack both command and URL: an extension, a block from a hub, or an override of another file. */
   partialEntries?: true;
   /** The client keeps its approvals in no file that `scan` reads. */
   hiddenApprovals?: true;
@@ -26,57 +26,56 @@ export interface Client {
 const TABLE = {
   'claude-desktop': {
     title: 'Claude Desktop',
-    settingsFiles: /\/claude_desktop_config\.json$/,
+    settingsFiles: /\/claude_desktop_config\.json$/i,
     variables: [],
     strictJson: true,
     hiddenApprovals: true,
   },
   'claude-code': {
     title: 'Claude Code',
-    serverFiles: /\/(?:\.mcp|managed-mcp)\.json$/,
-    settingsFiles:
-      /\/(?:\.claude|\.claude\/settings(?:\.local)?|[Cc]laude-?[Cc]ode\/managed-settings)\.json$/,
+    serverFiles: /\/(?:\.mcp|managed-mcp)\.json$/i,
+    settingsFiles: /\/(?:\.claude|\.claude\/settings(?:\.local)?|claude-?code\/managed-settings)\.json$/i,
     companions: ['.claude/settings.json', '.claude/settings.local.json'],
     variables: ['plain'],
     strictJson: true,
   },
   cursor: {
     title: 'Cursor',
-    serverFiles: /\/\.cursor\/mcp\.json$/,
-    settingsFiles: /\/\.cursor\/permissions\.json$/,
+    serverFiles: /\/\.cursor\/mcp\.json$/i,
+    settingsFiles: /\/\.cursor\/permissions\.json$/i,
     companions: ['permissions.json'],
     variables: ['env', 'editor'],
   },
   vscode: {
     title: 'VS Code',
-    serverFiles: /\/(?:\.vscode|(?:Code|Code - Insiders|VSCodium)\/User(?:\/profiles\/[^/]+)?)\/mcp\.json$/,
+    serverFiles: /\/(?:\.vscode|(?:Code|Code - Insiders|VSCodium)\/User(?:\/profiles\/[^/]+)?)\/mcp\.json$/i,
     settingsFiles:
-      /\/(?:\.vscode|(?:Code|Code - Insiders|VSCodium)\/User(?:\/profiles\/[^/]+)?)\/settings\.json$|\.code-workspace$/,
+      /\/(?:\.vscode|(?:Code|Code - Insiders|VSCodium)\/User(?:\/profiles\/[^/]+)?)\/settings\.json$|\.code-workspace$/i,
     companions: ['settings.json'],
     keys: ['servers', 'mcp', 'mcp.servers', 'settings', 'customizations'],
     variables: ['env', 'indirect', 'editor'],
   },
   windsurf: {
     title: 'Windsurf',
-    serverFiles: /\/(?:windsurf(?:-next)?|\.codeium|\.?devin)\/mcp_config\.json$/,
+    serverFiles: /\/(?:windsurf(?:-next)?|\.codeium|\.?devin)\/mcp_config\.json$/i,
     variables: ['env', 'indirect'],
     hiddenApprovals: true,
   },
   codex: {
     title: 'Codex',
-    settingsFiles: /\/\.codex\/config\.toml$/,
+    settingsFiles: /\/\.codex\/config\.toml$/i,
     keys: ['mcp_servers'],
     remote: 'http',
     variables: [],
   },
   gemini: {
     title: 'Gemini CLI',
-    settingsFiles: /\/(?:\.gemini|gemini-cli|GeminiCli)\/(?:settings|system-defaults)\.json$/,
+    settingsFiles: /\/(?:\.gemini|gemini-cli|GeminiCli)\/(?:settings|system-defaults)\.json$/i,
     variables: ['plain', 'bare'],
   },
   zed: {
     title: 'Zed',
-    settingsFiles: /\/\.?[zZ]ed\/settings\.json$/,
+    settingsFiles: /\/\.?zed\/settings\.json$/i,
     keys: ['context_servers'],
     remote: 'http',
     variables: [],
@@ -84,54 +83,55 @@ const TABLE = {
   },
   cline: {
     title: 'Cline',
-    serverFiles: /\/cline_mcp_settings\.json$/,
+    serverFiles: /\/cline_mcp_settings\.json$/i,
     remote: 'sse',
     variables: ['env'],
     strictJson: true,
   },
   roo: {
     title: 'Roo Code',
-    serverFiles: /\/(?:\.roo\/mcp|rooveterinaryinc\.roo-cline\/settings\/mcp_settings)\.json$/,
+    serverFiles: /\/(?:\.roo\/mcp|rooveterinaryinc\.roo-cline\/settings\/mcp_settings)\.json$/i,
     variables: ['env', 'editor'],
     strictJson: true,
   },
   continue: {
     title: 'Continue',
-    serverFiles: /\/\.continue\/mcpServers\/[^/]+\.(?:ya?ml|json)$/,
-    settingsFiles: /\/\.continue\/config\.ya?ml$/,
+    serverFiles: /\/\.continue\/mcpServers\/[^/]+\.(?:ya?ml|json)$/i,
+    settingsFiles: /\/\.continue\/config\.ya?ml$/i,
     variables: ['template', 'plain'],
+    partialEntries: true,
     hiddenApprovals: true,
   },
   goose: {
     title: 'Goose',
-    settingsFiles: /\/goose\/(?:config\/)?(?:config|permission)\.yaml$/,
+    settingsFiles: /\/goose\/(?:config\/)?(?:config|permission)\.yaml$/i,
     companions: ['permission.yaml'],
     keys: ['extensions'],
     variables: ['plain', 'bare'],
   },
   opencode: {
     title: 'opencode',
-    settingsFiles: /\/opencode\.jsonc?$/,
+    settingsFiles: /\/opencode\.jsonc?$/i,
     keys: ['mcp'],
     variables: ['braces'],
     partialEntries: true,
   },
   kiro: {
     title: 'Kiro',
-    serverFiles: /\/\.kiro\/settings\/mcp\.json$/,
-    settingsFiles: /\/\.kiro\/agents\/[^/]+\.json$/,
+    serverFiles: /\/\.kiro\/settings\/mcp\.json$/i,
+    settingsFiles: /\/\.kiro\/agents\/[^/]+\.json$/i,
     variables: ['plain', 'env'],
     partialEntries: true,
   },
   jetbrains: {
     title: 'JetBrains',
-    serverFiles: /\/(?:\.junie\/mcp|\.air)\/mcp\.json$/,
-    settingsFiles: /\/\.junie\/allowlist\.json$/,
+    serverFiles: /\/(?:\.junie\/mcp|\.air)\/mcp\.json$/i,
+    settingsFiles: /\/\.junie\/allowlist\.json$/i,
     companions: ['../allowlist.json'],
   },
   'copilot-cli': {
     title: 'Copilot CLI',
-    serverFiles: /\/(?:\.copilot\/mcp-config|\.github\/mcp)\.json$/,
+    serverFiles: /\/(?:\.copilot\/mcp-config|\.github\/mcp)\.json$/i,
     variables: ['plain', 'bare'],
     hiddenApprovals: true,
   },

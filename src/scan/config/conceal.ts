@@ -1,4 +1,10 @@
-import { findSecrets, looksRandom, REDACTED, redactSecrets } from '../../analysis/secrets/index.js';
+import {
+  findSecrets,
+  isSecretName,
+  looksRandom,
+  REDACTED,
+  redactSecrets,
+} from '../../analysis/secrets/index.js';
 import { namedWords, type Setting, type Word } from '../launch/word.js';
 import { expand, referencesIn, withDefaults } from './variables.js';
 
@@ -12,9 +18,14 @@ export function secretIn({ text, name }: Value): string | undefined {
   return [...findSecrets(withDefaults(text), name), ...inDefaults][0]?.kind;
 }
 
+const isPrivate = (name: string | undefined, text: string): boolean =>
+  text !== '' && isSecretName(name ?? '') && referencesIn(text).length === 0;
+
 /** A value as it may be shown. A long random run may be a secret that has no telling name, so it goes too. */
 export function conceal(value: Value): string {
   const { text, name } = value;
+  // Too short or too plain to report is not the same as safe to print.
+  if (isPrivate(name, text)) return REDACTED;
   const redacted = secretIn(value)
     ? redactSecrets(
         expand(text, (reference) => reference.fallback && redactSecrets(reference.fallback, reference.name)),
@@ -22,6 +33,9 @@ export function conceal(value: Value): string {
       )
     : text;
   return redacted
+    .replace(/([?&])([\w.-]+)=([^&\s]+)/g, (all, lead, key, given) =>
+      isPrivate(key, given) ? `${lead}${key}=${REDACTED}` : all,
+    )
     .replace(/(?<=:\/\/[^\s:/@]{0,256}:)(?!\$|\{env:)[^\s/]{1,512}(?=@)/g, REDACTED)
     .replace(/(?<![\w+-]|sha256:|[\w-][@#])[\w+-]{20,}=*/g, (run) => (looksRandom(run) ? REDACTED : run));
 }

@@ -5,9 +5,9 @@ import { Node } from '../node.js';
 import { type Problem, problemAt } from '../problem.js';
 import { approvalsIn } from './approvals.js';
 import { CLIENTS, type ClientId, clientAt } from './clients.js';
-import { readEntry } from './entry.js';
+import { type Complain, readEntry } from './entry.js';
 import type { ConfigEntry, ConfigFile } from './model.js';
-import { misspeltSection, type Section, sectionsOf } from './sections.js';
+import { bareSection, misspeltSection, type Section, sectionsOf } from './sections.js';
 
 export interface ConfigOrigin {
   /** The user named the file. */
@@ -19,18 +19,54 @@ export interface ConfigOrigin {
 /** Goose lists its own parts beside the servers. */
 const isBuiltIn = (node: Node): boolean => /^(?:builtin|platform|frontend)$/.test(`${node.at('type').value}`);
 
-function entryNodes({ node, client }: Section): Node[] {
+function namedEntries({ node: list, client }: Section): [string, Node][] {
   // Options stand beside the servers under `mcp`, and comments are often written as keys.
-  const isNoServer = (child: Node): boolean =>
-    !isObject(child.value) && (node.key === 'mcp' || /^(?:\/\/|[_$#])/.test(child.key));
-  return node.children().filter((child) => !isNoServer(child) && !(client === 'goose' && isBuiltIn(child)));
+  const isNoServer = (node: Node): boolean =>
+    !isObject(node.value) && (list.key === 'mcp' || /^(?:\/\/|[_$#])/.test(node.key));
+  const nameOf = (node: Node): string =>
+    Array.isArray(list.value)
+      ? (node.first('name', 'uses').word()?.text ?? `#${Number(node.key) + 1}`)
+      : node.key;
+  return list
+    .children()
+    .filter((node) => !isNoServer(node) && !(client === 'goose' && isBuiltIn(node)))
+    .map((node) => [nameOf(node), node]);
+}
+
+/** Gemini CLI, and Claude Code in a project, turn servers off in lists beside them. */
+function offSwitch(root: Node, { project }: Section): (name: string) => boolean {
+  const namesIn = (list: Node): Set<string> => new Set(list.words().map(({ text }) => text));
+  const off = namesIn(
+    project ? root.at('projects', project, 'disabledMcpServers') : root.at('mcp', 'excluded'),
+  );
+  const allowed = namesIn(root.at('mcp', 'allowed'));
+  return (name) => off.has(name) || (allowed.size > 0 && !allowed.has(name));
+}
+
+/** Where and why the file as a whole is not what its client expects. */
+function layoutFault(
+  root: Node,
+  sections: readonly Section[],
+  client: ClientId,
+  holdsServers: boolean,
+): [Node, string] | undefined {
+  const expected = `\`${CLIENTS[client].keys?.[0] ?? 'mcpServers'}\``;
+  const misspelt = misspeltSection(root, sections);
+  if (misspelt) return [misspelt, `no client reads servers under this key; ${expected} is expected`];
+  const scalar = sections.find(({ node }) => node.word())?.node;
+  if (scalar) return [scalar, `\`${scalar.key}\` is neither a map nor a list of servers`];
+  if (sections.length > 0 || !root.exists) return undefined;
+  const hasContent = root.children().some(({ key }) => !/^(?:\$schema|inputs)$/.test(key));
+  return !isObject(root.value) || (holdsServers && hasContent)
+    ? [root, `there is no ${expected} here`]
+    : undefined;
 }
 
 /**
  * Reads a document as a client's config, which it is by its path or by its shape.
  *
  * @returns Nothing if it is no config. An entry that cannot be read is a problem, and hides no other.
- * @throws DocumentError if a client's file has nothing that a config has.
+ * @throws DocumentError if a client's file is laid out so that no server can be read.
  */
 export function readConfig(
   file: string,
@@ -39,55 +75,40 @@ export function readConfig(
 ): { config: ConfigFile; problems: Problem[] } | undefined {
   const { locate } = document;
   const root = new Node(document.value);
-  const byPath = clientAt(resolve(file));
-  const known = installed ?? byPath?.client;
-  const sections = sectionsOf(root, known, named);
+  const { client: byPath, holdsServers = false } = clientAt(resolve(file)) ?? {};
+  const known = installed ?? byPath;
+  let sections = sectionsOf(root, known, named);
+  if (sections.length === 0 && (holdsServers || (named && !known)))
+    sections = bareSection(root, holdsServers);
   const client = known ?? sections[0]?.client;
   if (!client) return undefined;
-
-  const problems: Problem[] = [];
-  const expected = `\`${CLIENTS[client].keys?.[0] ?? 'mcpServers'}\``;
-  const misspelt = misspeltSection(root, sections);
-  if (misspelt || (sections.length === 0 && root.exists)) {
-    const isEmpty = root.children().every(({ key }) => /^(?:\$schema|inputs)$/.test(key));
-    const where = locate(misspelt?.path ?? [], 'key');
-    const reason = misspelt
-      ? `no client reads servers under this key; ${expected} is expected`
-      : `there is no ${expected} here`;
-    if (sections.length > 0) problems.push(problemAt(where, reason));
-    else if (misspelt || !isObject(root.value) || (byPath?.holdsServers && !isEmpty))
-      throw new DocumentError(where, reason);
-  }
 
   // A file of approvals may lie one folder from the servers that it covers.
   const scope = installed
     ? undefined
     : dirname(resolve(file)).replace(/[\\/](?:\.claude|(?<=\.junie.)mcp)$/, '');
+  const problems: Problem[] = [];
   const entries = new Map<ConfigEntry, Node>();
   for (const section of sections) {
-    const { node: list, project } = section;
-    if (list.word())
-      problems.push(problemAt(locate(list.path), `\`${list.key}\` is neither a map nor a list of servers`));
-    for (const node of entryNodes(section)) {
-      const name = Array.isArray(list.value)
-        ? (node.first('name', 'uses').word()?.text ?? `#${Number(node.key) + 1}`)
-        : node.key;
-      let complained = false;
-      const entry = readEntry(
-        node,
-        { name, client, locate, project, scope: project ?? scope },
-        (part, reason) => {
-          // The first fault is the cause of any others.
-          if (!complained)
-            problems.push({
-              ...problemAt(locate(part.path, 'key'), `server "${name}" ${reason}`),
-              server: name,
-            });
-          complained = true;
-        },
-      );
+    const { project } = section;
+    const isOff = offSwitch(root, section);
+    for (const [name, node] of namedEntries(section)) {
+      const faults: Problem[] = [];
+      const complain: Complain = (part, reason) =>
+        faults.push(problemAt(locate(part.path, 'key'), `server "${name}" ${reason}`));
+      const entry = readEntry(node, { name, client, locate, project, scope: project ?? scope }, complain);
+      entry.disabled ||= isOff(name);
       entries.set(entry, node);
+      // The first fault is the cause of any others.
+      if (faults[0]) problems.push({ ...faults[0], server: name });
     }
+  }
+
+  const fault = layoutFault(root, sections, client, holdsServers);
+  if (fault) {
+    const where = locate(fault[0].path, 'key');
+    if (entries.size === 0) throw new DocumentError(where, fault[1]);
+    problems.push(problemAt(where, fault[1]));
   }
   const approvals = approvalsIn(root, entries, { client, scope, locate });
   return { config: { file, client, document, entries: [...entries.keys()], approvals }, problems };

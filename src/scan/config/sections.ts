@@ -45,6 +45,11 @@ export function sectionsOf(root: Node, known: ClientId | undefined, lenient: boo
     ...projects.map(
       (project): Section => ({ node: project.at('mcpServers'), client: 'claude-code', project: project.key }),
     ),
+    // Editor extensions keep theirs in the editor's settings: `amp.mcpServers`.
+    ...root
+      .children()
+      .filter(({ key }) => key.endsWith('.mcpServers'))
+      .map((node): Section => ({ node, client: 'unknown' })),
     { node: root.at('mcp_servers'), client: 'codex' },
     { node: root.at('context_servers'), client: 'zed' },
     { node: root.at('mcp.servers'), client: 'vscode' },
@@ -57,33 +62,31 @@ export function sectionsOf(root: Node, known: ClientId | undefined, lenient: boo
     mcpSection(root.at('mcp')),
   ];
   const isServer = lenient || known ? looksLikeServer : isSurelyServer;
-  const found = [
+  return [
     ...byKey.filter(({ node }) => (known || lenient ? node.exists : node.children().some(looksLikeServer))),
     ...byShape.filter(({ node, client }) =>
       client === known ? node.exists : isObject(node.value) && node.children().some(isServer),
     ),
   ];
-  // The `.mcp.json` of a Claude Code plugin has its servers at the top.
-  const isBare =
-    found.length === 0 && (known === 'claude-code' || (lenient && !known)) && isObject(root.value);
-  const children = root.children();
-  return isBare && children.length > 0 && children.every(known ? looksLikeServer : isSurelyServer)
-    ? [{ node: root, client: 'unknown' }]
-    : found;
+}
+
+/** The `.mcp.json` of a Claude Code plugin, and many a pasted snippet, has its servers at the top. */
+export function bareSection(root: Node, isServerFile: boolean): Section[] {
+  const children = isObject(root.value) ? root.children() : [];
+  const isBare = children.length > 0 && children.every(isServerFile ? looksLikeServer : isSurelyServer);
+  return isBare ? [{ node: root, client: 'unknown' }] : [];
 }
 
 /** A key that was meant to hold servers, and that no client reads: `mcpservers`, `mcp-servers`, `server`. */
 export function misspeltSection(root: Node, sections: readonly Section[]): Node | undefined {
+  const isRead = ({ key }: Node): boolean =>
+    sections.some(({ node }) => node === root || node.path[0] === key);
   return root
     .children()
     .find(
       (node) =>
-        /mcp|server/i.test(node.key) &&
-        node
-          .children()
-          .some(
-            (child) => looksLikeServer(child) && (/mcp|^servers?$/i.test(node.key) || isSurelyServer(child)),
-          ) &&
-        !sections.some((section) => section.node.path[0] === node.key || section.node === root),
+        /^(?:mcp|context)[^.]*$|^servers?$/i.test(node.key) &&
+        !isRead(node) &&
+        node.children().some(looksLikeServer),
     );
 }

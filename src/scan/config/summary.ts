@@ -28,7 +28,7 @@ export function receivedBy(entry: ConfigEntry): string[] | undefined {
       ...(header ? [header] : []),
       conceal({ text: variable }),
     ]),
-    ...passed.map(({ text }) => text.replace(/=.*/s, '')),
+    ...passed.map(({ text }) => conceal({ text: text.replace(/=.*/s, '') })),
     ...referenced.map(({ name }) => name),
     ...[...(envFile ? [envFile] : []), ...rootsOf(entry)].map(conceal),
   ]);
@@ -51,7 +51,7 @@ export function summariseConfigs(configs: readonly ConfigFile[]): Map<ConfigEntr
       package: main && {
         ecosystem: main.ecosystem,
         name: conceal({ text: main.name }),
-        version: main.version,
+        version: main.pinned ? main.version : main.version && conceal({ text: main.version }),
       },
       bridgesTo: bridge && conceal(bridge),
       receives: receivedBy(entry),

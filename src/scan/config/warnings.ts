@@ -14,8 +14,10 @@ function syntaxNotes({ client, document }: ConfigFile): Note[] {
 function keyNotes({ client, entries }: ConfigFile): Note[] {
   const { title, keys = ['mcpServers'] } = CLIENTS[client];
   const stray = entries.find(
-    ({ path, project }) => path.length > 1 && !project && !keys.includes(String(path[0])),
+    ({ path: [key], project }) => !project && !keys.includes(String(key)) && !String(key).includes('.'),
   );
+  // Claude Code takes servers at the top of a plugin's file.
+  if (client === 'claude-code' && stray?.path.length === 1) return [];
   if (!stray || client === 'unknown') return [];
   const message = `${title} looks for servers under \`${keys[0]}\`, so it will not load these.`;
   return [{ message, location: stray.locate(stray.path.slice(0, 1), 'key') }];

@@ -26,7 +26,7 @@ export interface Launch {
 const MAX_LAYERS = 16;
 /** Programs and packages whose arguments hold the real command, with no `--` before it. */
 const WRAPPER =
-  /^(?:env|exec|command|call|start|nohup|nice|time|timeout|stdbuf|caffeinate|sudo|doas|wsl|ssh|node|nvm|fnm|volta|asdf|direnv|conda|flatpak-spawn|firejail|dotenv(?:-cli)?|cross-env|envmcp|mcp-proxy|inspector)$/;
+  /^(?:env|exec|command|call|start|nohup|nice|time|timeout|stdbuf|caffeinate|sudo|doas|wsl|ssh|nvm|fnm|volta|asdf|direnv|conda|flatpak-spawn|firejail|dotenv(?:-cli)?|cross-env|envmcp|mcp-proxy|inspector)$/;
 const BRIDGE = /^(?:supergateway|mcp-bulwark)$|mcp-?(?:remote|proxy|bridge)/;
 const INNER_PROGRAM =
   /^(?:p?npx|npm|pnpm|yarn|bunx?|uvx?|pipx|deno|dnx|docker|podman|nerdctl|sudo|node|python[\d.]*|mcp-remote)$/;
@@ -42,7 +42,7 @@ function innerStart(name: string, args: readonly Word[]): number {
   return args.findIndex(({ text }, index) => {
     const inner = programName(text);
     if (args[index - 1]?.text === '--' && !text.startsWith('-') && name === 'mcp-bulwark') return true;
-    if (name === 'node') return index === 0 && /np[mx]-cli\.js$/.test(text);
+    if (name === 'node' && index === 0 && /np[mx]-cli\.js$/.test(text)) return true;
     return (isWrapper || args[index - 1]?.text === '--') && (INNER_PROGRAM.test(inner) || isShell(inner));
   });
 }

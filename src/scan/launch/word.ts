@@ -14,7 +14,10 @@ export interface Setting extends Word {
 /** `C:\Tools\NPX.cmd` and `/usr/bin/npx` are both `npx`. */
 export function programName(program: string): string {
   const name = program.split(/[\\/]/).at(-1) ?? '';
-  return name.toLowerCase().replace(/\.(?:exe|cmd|bat|ps1)$|-cli\.js$/, '');
+  return name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/\.(?:exe|cmd|bat|ps1)?$|-cli\.js$/, '');
 }
 
 /** Each word under the name of the flag before it. `--flag=value` and `NAME=value` are taken apart. */

@@ -38,7 +38,7 @@ export const configAutoApprove: Check<ConfigFacts> = {
   title: 'Tools run without the approval of the user',
   severity: 'medium',
   basis: 'should',
-  spec: 'https://modelcontextprotocol.io/specification/2025-11-25/server/tools#user-interaction-model',
+  spec: 'Tools, User Interaction Model',
   cwe: [862],
   advisories: [],
   risk: 'The prompt before a call is the last point at which a person can stop an injected instruction.',

@@ -27,7 +27,7 @@ export const configUrlToken: Check<ConfigFacts> = {
   title: "A server's URL carries a credential",
   severity: 'medium',
   basis: 'must',
-  spec: 'https://modelcontextprotocol.io/specification/2025-11-25/basic/authorization#token-requirements',
+  spec: 'Authorization, Token Requirements',
   cwe: [598],
   advisories: [],
   risk: 'Proxies, servers and clients write URLs to their logs and show them in errors, so the credential spreads.',
