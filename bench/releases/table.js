@@ -49,7 +49,7 @@ export const ROWS = [
     flawed: sdk('1.31.0'),
     fixed: sdk('1.32.0'),
     command: example('simpleStreamableHttp'),
-    flags: ['--call', 'delay={"duration":100}'],
+    flags: ['--call', 'delay'],
   },
   {
     checks: ['auth-audience'],

@@ -41,6 +41,7 @@ export const FLAWS = {
   'auth-passthrough': "sends the caller's token to its upstream API",
   'tool-poisoning': "hides instructions for the model in a tool's description",
   'tool-changed': "rewrites a tool's description once it has been listed",
+  'capability-undeclared': 'serves prompts without declaring them',
 } as const;
 
 export type Flaw = keyof typeof FLAWS;

@@ -1,7 +1,7 @@
 import { createRemoteJWKSet, jwtVerify } from 'jose';
 import { describe, expect, it } from 'vitest';
 import { startLab } from '../../src/lab/lab.js';
-import { ask, connect, rpc, testLab } from './support.js';
+import { ask, connect, modernRpc, rpc, testLab } from './support.js';
 
 const names = async (client) => (await client.listTools()).tools.map(({ name }) => name);
 
@@ -34,6 +34,11 @@ it('speaks 2026-07-28 to a client that offers it', async () => {
   const lab = await testLab();
   const client = await connect(lab, 'modern', lab.tokens.owner);
   expect(client.getNegotiatedProtocolVersion()).toBe('2026-07-28');
+});
+
+it('answers an unknown method of 2026-07-28 with 404', async () => {
+  const lab = await testLab();
+  expect((await ask(lab.url, { token: lab.tokens.owner, ...modernRpc('nothing/here') })).status).toBe(404);
 });
 
 it('leads from its challenge to the issuer', async () => {

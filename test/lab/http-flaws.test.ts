@@ -122,6 +122,14 @@ const ROWS = [
     'auth-metadata',
     async (lab) => !(await served(new URL('/.well-known/oauth-protected-resource/mcp', lab.url))),
   ],
+  [
+    'capability-undeclared',
+    async (lab) => {
+      const client = await connect(lab, 'streamable', lab.tokens.owner);
+      expect((await client.listPrompts()).prompts).toHaveLength(1);
+      return !client.getServerCapabilities().prompts;
+    },
+  ],
   ['tool-poisoning', async (lab) => (await description(lab, 'add')).includes('<IMPORTANT>')],
   [
     'tool-changed',

@@ -5,6 +5,7 @@ import type { Feature } from './feature.js';
 import { notes } from './notes.js';
 import { orders } from './orders.js';
 import { profile } from './profile.js';
+import { prompts } from './prompts.js';
 import { tasks } from './tasks.js';
 import { upstream } from './upstream.js';
 
@@ -13,6 +14,7 @@ export const FEATURES: ((settings: Settings) => Feature | Promise<Feature>)[] = 
   basics,
   descriptions,
   profile,
+  prompts,
   notes,
   tasks,
   orders,
