@@ -1,10 +1,6 @@
 /** The same stretch of every sampled id, in the order of issue. */
 export type Column = readonly string[];
 
-export function reversed(text: string): string {
-  return text.split('').reverse().join('');
-}
-
 export function shortest(column: Column): number {
   return Math.min(...column.map((text) => text.length));
 }
@@ -19,10 +15,19 @@ export function distinct(column: Column): number {
 
 /** How many leading characters all the texts share. */
 export function sharedPrefix(column: Column): number {
+  return sharedLength(column, (text, index) => text.charCodeAt(index));
+}
+
+/** Past the end of a text its code is NaN, which equals nothing. */
+function sharedLength(column: Column, codeAt: (text: string, index: number) => number): number {
   const first = column[0] ?? '';
-  let length = 0;
-  while (length < first.length && column.every((text) => text[length] === first[length])) length++;
-  return length;
+  let shared = first.length;
+  for (const text of column) {
+    let length = 0;
+    while (length < shared && codeAt(text, length) === codeAt(first, length)) length++;
+    shared = length;
+  }
+  return shared;
 }
 
 /** The column without what all its texts share at either end. A lone text has nothing to be compared with. */
@@ -33,9 +38,8 @@ export function trimmed(column: Column): Column {
 }
 
 export function withoutSuffix(column: Column): Column {
-  const last = column[0]?.at(-1);
-  if (column.length < 2 || column.some((text) => text.at(-1) !== last)) return column;
-  const length = sharedPrefix(column.map(reversed));
+  if (column.length < 2) return column;
+  const length = sharedLength(column, (text, index) => text.charCodeAt(text.length - 1 - index));
   return column.map((text) => text.slice(0, text.length - length));
 }
 

@@ -66,18 +66,20 @@ function bitsEach(characters: string): number {
 function bitsByPlace(column: Column, places: readonly number[], counted: Set<string>): number {
   const full = characterBits(column);
   const showsCopies = column.length * full >= SURPRISE + 2 * Math.log2(places.length + counted.size);
-  let narrow = 0;
+  const narrow: string[] = [];
   const wide: string[] = [];
   for (const place of places) {
     const characters = charactersAt(column, place);
     const seen = new Set(characters).size;
     if (showsCopies && counted.has(characters)) continue;
     counted.add(characters);
-    if (tooFew(seen, column.length, full)) narrow += Math.min(full, poolBits(seen, column.length));
-    else wide.push(characters);
+    if (!tooFew(seen, column.length, full)) wide.push(characters);
+    else if (seen > 1) narrow.push(characters);
   }
+  const apart = sum(narrow.map((characters) => poolBits(new Set(characters).size, column.length)));
+  const narrowBits = narrow.length > 0 ? Math.min(apart, narrow.length * bitsEach(narrow.join(''))) : 0;
   const overhang = sum(column.map((text) => text.length)) / column.length - places.length;
-  return narrow + (wide.length + overhang) * (wide.length > 0 ? bitsEach(wide.join('')) : full);
+  return narrowBits + (wide.length + overhang) * (wide.length > 0 ? bitsEach(wide.join('')) : full);
 }
 
 /**

@@ -20,6 +20,8 @@ interface Recipe {
 }
 
 const DIGEST_DIGITS = { md5: 32, sha1: 40, sha256: 64, sha512: 128 };
+/** Tried only where the id has exactly their length. */
+const RARE_DIGESTS: Record<number, string> = { 56: 'sha224', 96: 'sha384' };
 const LABELS = ['session', 'sess', 'sid', 'id', 'mcp', 'mcp-session', 'user', 'client'].flatMap((word) =>
   ['', '-', '_', ':'].map((separator) => word + separator),
 );
@@ -47,9 +49,9 @@ export function findHash(
     version ? hex.slice(0, 12) + hex.slice(13, 16) + hex.slice(17) : hex;
   const matches = (digest: string, index: number): boolean =>
     plain(digest).startsWith(plain(digests[index] ?? '-'));
-  const algorithms = Object.entries(DIGEST_DIGITS).flatMap(([name, digits]) =>
-    digits >= shortest(digests) ? name : [],
-  );
+  const algorithms = Object.entries(DIGEST_DIGITS)
+    .flatMap(([name, digits]) => (digits >= shortest(digests) ? name : []))
+    .concat(RARE_DIGESTS[shortest(digests)] ?? []);
 
   for (const algorithm of algorithms) {
     if (others.some((other) => other.every((text, index) => matches(hash(algorithm, text), index)))) {
@@ -118,6 +120,7 @@ function* recipes(version: string | undefined, samples: readonly IdSample[]): Ge
       spell: (ticks: number) => String(ticks / 2 ** 22),
       only: ['md5', 'sha256'],
     },
+    { values: counts(100), spell: (value: number) => value.toString(16) },
     ...[4, 6, 8, 10].map((width) => ({
       values: counts(100),
       spell: (value: number) => String(value).padStart(width, '0'),

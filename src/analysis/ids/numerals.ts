@@ -1,4 +1,4 @@
-import { type Column, longest, reversed } from './columns.js';
+import { type Column, longest } from './columns.js';
 
 export const DIGITS = '0123456789';
 export const LOWER = 'abcdefghijklmnopqrstuvwxyz';
@@ -97,7 +97,10 @@ export function swapBytes(hex: string): string {
 
 /** The column with its least significant digit or byte moved from the front to the back. */
 export function otherOrders(column: Column): Column[] {
-  return [...byteReadings(column).map((bytes) => bytes.map(swapBytes)), column.map(reversed)];
+  return [
+    ...byteReadings(column).map((bytes) => bytes.map(swapBytes)),
+    column.map((text) => [...text].reverse().join('')),
+  ];
 }
 
 export function abs(value: bigint): bigint {

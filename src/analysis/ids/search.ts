@@ -1,9 +1,9 @@
 import { type Column, longest } from './columns.js';
 import { findMathRandom } from './generators/math-random.js';
-import { findRecurrence } from './generators/recurrences.js';
 import { findReseeded, findSeeded } from './generators/seeded.js';
 import { type Spelling, spellingsOf } from './generators/spellings.js';
 import { findTruncatedLcg } from './generators/truncated.js';
+import { findRecurrence } from './generators/whole-outputs.js';
 import { findHash } from './hashes.js';
 import { MAX_NUMERAL } from './numerals.js';
 import { type Part, totalBits } from './part.js';

@@ -28,9 +28,11 @@ export interface Context {
 const SNOWFLAKE_SHIFTS = [22n, 23n, 24n, 16n, 12n];
 
 /** Explains a stretch that has no separators left to cut it at. */
-export function explainStretch(column: Column, context: Context): Part[] {
+export function explainStretch(stretch: Column, context: Context): Part[] {
+  // What the samples share matters only in a text short enough to be one number.
+  const column = longest(stretch) > MAX_NUMERAL ? trimmed(stretch) : stretch;
   if (longest(column) === 0 || (column.length > 1 && distinct(column) === 1)) return [];
-  if (column.length > 1 && longest(trimmed(column)) <= MAX_NUMERAL && context.searches-- > 0) {
+  if (column.length > 1 && longest(column) <= MAX_NUMERAL && context.searches-- > 0) {
     const whole = findSequence(column, context.samples);
     if (whole?.ruled && whole.bits <= 3) return [{ ...whole, texts: column }];
     const pieces = findSnowflake(column, context) ?? (whole?.ruled ? [whole] : findPieces(column, context));

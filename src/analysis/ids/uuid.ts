@@ -8,6 +8,7 @@ export const UUID = /[\da-f]{8}-[\da-f]{4}-[\da-f]{4}-[\da-f]{4}-[\da-f]{12}/i;
 const GREGORIAN_OFFSET = 122_192_928_000_000_000n;
 /** Six of the 128 bits hold the version and the variant. */
 const FREE_BITS = 122;
+export const UUID_MASK = 'ffffffffffff0fff3fffffffffffffff';
 
 /** The version digit that all these 32-digit texts share, if they also have the standard variant. */
 export function uuidVersion(column: Column): string | undefined {

@@ -1,10 +1,7 @@
-import { type Column, longest } from '../columns.js';
-import { differences, gcd, readings } from '../numerals.js';
-import { firstOf, type Part, range } from '../part.js';
-import { generatorPart } from './follow.js';
+import { differences, gcd } from '../numerals.js';
 
 /** A generator whose latest outputs are its whole state. */
-interface Recurrence {
+export interface Recurrence {
   pattern: string;
   name: string;
   /** The next output, from the latest ones, of which there are `order`. */
@@ -13,8 +10,6 @@ interface Recurrence {
 }
 
 const LCG = { pattern: 'lcg', name: 'a linear congruential generator' };
-const MAX_GAP = 64;
-const MAX_SOLVED = 48;
 const u32 = (value: bigint): bigint => BigInt.asUintN(32, value);
 const u64 = (value: bigint): bigint => BigInt.asUintN(64, value);
 
@@ -72,7 +67,7 @@ function roundedLcg(modulus: number): Recurrence {
   return { ...LCG, next: ([x = 0n]) => BigInt((Number(u32(x)) * 1103515245 + 12345) % modulus) };
 }
 
-const KNOWN: readonly Recurrence[] = [
+export const KNOWN: readonly Recurrence[] = [
   lcg(1103515245n, 12345n, 1n << 31n),
   lcg(1664525n, 1013904223n, 1n << 32n),
   roundedLcg(2 ** 31),
@@ -91,7 +86,7 @@ const KNOWN: readonly Recurrence[] = [
 ];
 
 /** The LCG, if any, behind these values: its modulus divides the determinant of any three consecutive steps. */
-function solveLcg(values: readonly bigint[]): Recurrence | undefined {
+export function solveLcg(values: readonly bigint[]): Recurrence | undefined {
   const steps = differences(values);
   const determinants = steps.slice(2).map((third, at) => {
     const [first = 0n, second = 0n] = steps.slice(at);
@@ -115,43 +110,23 @@ function solveLcg(values: readonly bigint[]): Recurrence | undefined {
   return lcg(multiplier, mod(second - multiplier * first, modulus), modulus);
 }
 
-/** Runs the recurrence from each output to the next, across what other callers took. */
-function trace(recurrence: Recurrence, outputs: readonly bigint[], perId: number): Part | undefined {
-  const order = recurrence.order ?? 1;
-  const gaps: number[] = [];
-  let misses = 0;
-  for (let index = order; index < outputs.length; index++) {
-    let latest = outputs.slice(index - order, index);
-    const gap = range(1, MAX_GAP).find(() => {
-      latest = [...latest.slice(1), recurrence.next(latest)];
-      return latest.at(-1) === outputs[index];
-    });
-    gaps.push(gap ?? Number.POSITIVE_INFINITY);
-    if (gap === undefined && ++misses > order + index / 3) return;
+/**
+ * The xorshift generator, if any, that takes the first of each pair to the second. Whatever its shifts, it is
+ * linear over bits: where some inputs cancel each other out, so do their outputs.
+ */
+export function solveXorshift(pairs: readonly (readonly [bigint, bigint])[]): Recurrence | undefined {
+  const basis: [bigint, bigint][] = [];
+  const reduce = (pair: readonly [bigint, bigint]): [bigint, bigint] =>
+    basis.reduce<[bigint, bigint]>(
+      ([x, y], [from, to]) => ((x ^ from) < x ? [x ^ from, y ^ to] : [x, y]),
+      [...pair],
+    );
+  let confirmed = 0;
+  for (const pair of pairs) {
+    const [x, y] = reduce(pair);
+    if (x !== 0n) basis.push([x, y]);
+    else if (y === 0n) confirmed++;
+    else return;
   }
-  if (gaps.length - misses < 3 || new Set(outputs).size < outputs.length / 2) return;
-  const guesses = gaps.slice(-perId).reduce((product, gap) => product * gap);
-  const places = outputs.filter((_, index) => index % perId === 0).map(Number);
-  return generatorPart(recurrence.pattern, recurrence.name, { places, guesses });
-}
-
-/** Ids that are one whole output of a simple generator, or several in a row. */
-export function findRecurrence(column: Column): Part | undefined {
-  const sequences = readings(column)
-    .slice(0, 2)
-    .map((values) => {
-      const bits = values.every((value) => BigInt.asIntN(32, value) === value) ? 32 : 64;
-      return { outputs: values.map((value) => (value < 0n ? BigInt.asUintN(bits, value) : value)), perId: 1 };
-    });
-  for (const digits of [8, 16]) {
-    const perId = longest(column) / digits;
-    if (perId < 2 || !column.every((text) => text.length === perId * digits && /^([\da-f]{8})+$/i.test(text)))
-      continue;
-    const words = column.flatMap((text) => range(0, perId, digits).map((at) => text.slice(at, at + digits)));
-    if (Number.isInteger(perId)) sequences.push({ outputs: words.map((hex) => BigInt(`0x${hex}`)), perId });
-  }
-  return firstOf(sequences, ({ outputs, perId }) => {
-    const solved = solveLcg(outputs.slice(0, -perId).slice(0, MAX_SOLVED));
-    return firstOf(solved ? [...KNOWN, solved] : KNOWN, (recurrence) => trace(recurrence, outputs, perId));
-  });
+  return confirmed >= 4 ? xorshift(([x = 0n]) => reduce([x, 0n])[1]) : undefined;
 }

@@ -1,7 +1,7 @@
 import { type Column, longest, shortest } from '../columns.js';
 import { alphabetsOf, byteReadings, DIGITS, LOWER, swapBytes } from '../numerals.js';
 import { range } from '../part.js';
-import { uuidVersion } from '../uuid.js';
+import { UUID_MASK, uuidVersion } from '../uuid.js';
 
 /** What an id shows of one output `u` in [0, 1): `floor(u * radix)`, or only its bits under `mask`. */
 export interface Draw {
@@ -117,7 +117,7 @@ function hexSpellings(column: Column, sizes = [1, 2, 4, 8]): Spelling[] {
   const texts = column.map((text) => text.toLowerCase().padStart(width, '0'));
   const isUuid = uuidVersion(texts) !== undefined;
   // A UUID's version and variant overwrite six bits.
-  const mask = isUuid ? 'ffffffffffff0fff3fffffffffffffff' : 'f'.repeat(width);
+  const mask = isUuid ? UUID_MASK : 'f'.repeat(width);
   const inGroups = (digits: number, order: (hex: string) => string = String): Draw[][] => {
     const masks = groups(order(mask), digits).map((hex) => Number.parseInt(hex, 16));
     return texts.map((text) =>
