@@ -116,6 +116,7 @@ describe('config-unpinned', () => {
     ['uvx --from git+https://g.test/a/b@main bin', 'url git+https://g.test/a/b@main'],
     ['uv --directory /srv/a run --with pkg server.py', 'pypi pkg'],
     ['pipx run pkg', 'pypi pkg'],
+    ['uv run https://a.test/server.py', 'url https://a.test/server.py'],
     ['go run g.test/a/b@latest', 'go g.test/a/b latest'],
     ['docker run -i -e A --name x r.test:5000/a/b', 'oci r.test:5000/a/b'],
     ['podman run -it --rm a/b:latest --port 1', 'oci a/b latest'],

@@ -7,7 +7,7 @@ const REASONS: Record<string, string> = {
   InvalidCharacter: 'a string holds a tab or another control character',
   UnexpectedEndOfString: 'a string is not closed on its line',
   UnexpectedEndOfComment: 'a comment is not closed',
-  EndOfFileExpected: 'text follows the end of the document',
+  EndOfFileExpected: 'text follows the end of the document: check the outer braces',
   CloseBraceExpected: 'a closing brace is missing',
   CloseBracketExpected: 'a closing bracket is missing',
   CommaExpected: 'a comma is missing before this',

@@ -27,7 +27,7 @@ const MAX_LAYERS = 16;
 /** Programs and packages whose arguments hold the real command, with no `--` before it. */
 const WRAPPER =
   /^(?:env|exec|command|call|start|nohup|nice|time|timeout|stdbuf|caffeinate|sudo|doas|wsl|ssh|nvm|fnm|volta|asdf|direnv|conda|flatpak-spawn|firejail|dotenv(?:-cli)?|cross-env|envmcp|mcp-proxy|inspector)$/;
-const BRIDGE = /^(?:supergateway|mcp-bulwark)$|mcp-?(?:remote|proxy|bridge)/;
+const BRIDGE = /^(?:supergateway|fastmcp|mcp-bulwark)$|mcp-?(?:remote|proxy|bridge)/;
 const INNER_PROGRAM =
   /^(?:p?npx|npm|pnpm|yarn|bunx?|uvx?|pipx|deno|dnx|docker|podman|nerdctl|sudo|node|python[\d.]*|mcp-remote)$/;
 

@@ -34,11 +34,12 @@ function npx(args: readonly Word[]): Run {
   };
 }
 
-/** @param fetchesProgram Not so in `uv run`, whose program belongs to a local project. */
+/** @param fetchesProgram Not so in `uv run`, whose program is a local one unless it is a URL. */
 function uvx(args: readonly Word[], fetchesProgram = true): Run {
   const { options, rest } = leadingOptions(args, (flag) => PYTHON_VALUE.test(flag));
   const from = named(options, /^--(?:from|spec)$/);
-  const main = from.length > 0 || !fetchesProgram ? from : rest.slice(0, 1);
+  const main =
+    from.length > 0 ? from : rest.slice(0, 1).filter(({ text }) => fetchesProgram || text.includes('://'));
   return { packages: [...named(options, /^(?:-w|--with)$/), ...main].map(requirement), rest };
 }
 
