@@ -15,6 +15,11 @@ export interface SavedListing {
   notes: Note[];
 }
 
+interface Item {
+  key: ListKey;
+  node: Node;
+}
+
 const LISTING_KEY =
   /^(?:tools|prompts|resources|resourceTemplates|instructions|serverInfo|capabilities|nextCursor|_meta)$/;
 
@@ -29,14 +34,59 @@ function listOf(item: Node): ListKey {
   return Array.isArray(item.at('arguments').value) && !item.at('inputSchema').exists ? 'prompts' : 'tools';
 }
 
+function isDefinition(node: Node, inList: boolean): boolean {
+  const signs = inList
+    ? ['inputSchema', 'description', 'uri', 'uriTemplate', 'title', 'arguments']
+    : ['inputSchema'];
+  return node.at('name').exists && node.first(...signs).exists;
+}
+
 /** Much else has `tools` or `resources`, so a file that nobody named must show more. */
-function isSurelyListing(bodies: readonly Node[], items: readonly Node[], isReplies: boolean): boolean {
-  const named = items.filter((item) => item.at('name').exists);
-  if (named.some((item) => item.at('inputSchema').exists)) return true;
-  if (bodies.some((body) => isReplies || body.at('serverInfo').exists)) return true;
-  const isPure =
-    bodies.length > 0 && bodies.every((body) => body.children().every(({ key }) => LISTING_KEY.test(key)));
-  return isPure && named.some((item) => item.first('description', 'uri', 'uriTemplate').exists);
+function isSurelyListing(bodies: readonly Node[], items: readonly Item[]): boolean {
+  if (items.some(({ node }) => isDefinition(node, false))) return true;
+  const hasText = items.some(({ node }) => isDefinition(node, true));
+  return bodies.some((body) => {
+    const isPure = body.children().every(({ key }) => LISTING_KEY.test(key));
+    return (
+      body.key === 'result' ||
+      body.at('serverInfo').exists ||
+      (isPure && (hasText || body.at('instructions').exists))
+    );
+  });
+}
+
+/** The listing, and the document's path for `instructions` and for each definition, such as `tools 0`. */
+function assemble(
+  bodies: readonly Node[],
+  items: readonly Item[],
+): { listing: Listing; paths: Map<string, DocumentPath> } {
+  const all = (...keys: string[]): Node[] =>
+    bodies.map((body) => body.at(...keys)).filter(({ exists }) => exists);
+  const [name, version] = ['name', 'version'].map((key) => all('serverInfo', key)[0]?.word()?.text);
+  const instructions = all('instructions').flatMap((node) => node.settings());
+  const listing: Listing = {
+    serverInfo: { name, version },
+    capabilities: all('capabilities')
+      .map(({ value }) => value)
+      .find(isObject),
+    instructions: instructions.map(({ text }) => text).join('\n') || undefined,
+    tools: [],
+    prompts: [],
+    resources: [],
+    resourceTemplates: [],
+  };
+  const paths = new Map<string, DocumentPath>(instructions[0] && [['instructions', instructions[0].path]]);
+  for (const { key, node } of items) {
+    if (!isObject(node.value)) continue;
+    const index = listing[key].length;
+    // A definition without a name still has text to read.
+    listing[key].push({
+      ...node.value,
+      name: typeof node.value.name === 'string' ? node.value.name : `#${index + 1}`,
+    });
+    paths.set(`${key} ${index}`, node.path);
+  }
+  return { listing, paths };
 }
 
 /** What a listing says is missing from it: further pages, or what `inspect` could not read. */
@@ -64,17 +114,7 @@ export function readSavedListing(
 ): SavedListing | undefined {
   const root = new Node(value);
   const tops = Array.isArray(value) ? root.children() : [root];
-  const isReplies = tops.some(isReply);
-  const isBare =
-    !isReplies &&
-    tops.some(
-      (top) =>
-        top.at('name').exists &&
-        top.first(
-          'inputSchema',
-          ...(Array.isArray(value) ? ['description', 'uri', 'uriTemplate', 'title', 'arguments'] : []),
-        ).exists,
-    );
+  const isBare = !tops.some(isReply) && tops.some((top) => isDefinition(top, top !== root));
   const bodies = isBare ? [] : tops.map((top) => (isReply(top) ? top.at('result') : top)).filter(hasLists);
   const problems = tops
     .filter((top) => isReply(top) && top.at('error').exists)
@@ -88,52 +128,14 @@ export function readSavedListing(
       for (const item of node.children()) items.push({ key: list.key, node: item });
     else if (node.exists) problems.push(problemAt(locate(node.path), `\`${list.key}\` is not a list`));
   }
-  if (
-    !named &&
-    !isSurelyListing(
-      bodies,
-      items.map(({ node }) => node),
-      isReplies,
-    )
-  )
-    return undefined;
+  if (!named && !isSurelyListing(bodies, items)) return undefined;
   if (!isBare && bodies.length === 0 && problems.length === 0) return undefined;
 
-  const first = (...keys: string[]): Node | undefined =>
-    bodies.map((body) => body.at(...keys)).find(({ exists }) => exists);
-  const instructions = first('instructions');
-  const capabilities = first('capabilities')?.value;
-  const listing: Listing = {
-    serverInfo: {
-      name: first('serverInfo', 'name')?.word()?.text,
-      version: first('serverInfo', 'version')?.word()?.text,
-    },
-    capabilities: isObject(capabilities) ? capabilities : undefined,
-    instructions: instructions
-      ?.settings()
-      .map(({ text }) => text)
-      .join('\n'),
-    tools: [],
-    prompts: [],
-    resources: [],
-    resourceTemplates: [],
-  };
-  const paths = new Map<string, DocumentPath>([['instructions', instructions?.path ?? []]]);
-  for (const { key, node } of items) {
-    const name = node.at('name').value;
-    if (typeof name !== 'string')
+  for (const { key, node } of items)
+    if (typeof node.at('name').value !== 'string')
       problems.push(problemAt(locate(node.path), `an item of \`${key}\` has no name`));
-    if (!isObject(node.value)) continue;
-    // Its text is still read.
-    const length = listing[key].push({
-      ...node.value,
-      name: typeof name === 'string' ? name : `#${listing[key].length + 1}`,
-    });
-    paths.set(`${key} ${length - 1}`, node.path);
-  }
-
-  if (problems.length > 0 && paths.size === 1 && !instructions) return { problems, notes: [] };
-
+  const { listing, paths } = assemble(bodies, items);
+  if (problems.length > 0 && paths.size === 0) return { problems, notes: [] };
   return {
     server: {
       name: listing.serverInfo?.name || basename(file).replace(/(?<=.)\.\w+$/, ''),

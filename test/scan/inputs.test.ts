@@ -161,7 +161,7 @@ describe('saved listings', () => {
     ['one tool', tools[1]],
     ['a prompt', { prompts: [{ name: 'p', description: POISON }] }],
     ['a resource', { resources: [{ name: 'r', uri: 'file:///r', description: POISON }] }],
-    ['instructions', { serverInfo: { name: 's' }, instructions: POISON }],
+    ['instructions', { instructions: POISON }],
   ])('points into %s, named or found', async (_, listing) => {
     const lines = JSON.stringify(listing, null, 2).split('\n');
     const at = lines.findIndex((line) => line.includes(POISON));
@@ -172,6 +172,14 @@ describe('saved listings', () => {
         location: { line: at + 1, column: lines[at].indexOf(POISON) },
       });
     }
+  });
+
+  it('reads the instructions of every reply', async () => {
+    const replies = ['Adds numbers.', POISON].map((instructions) => ({
+      jsonrpc: '2.0',
+      result: { instructions },
+    }));
+    expect(failuresOf(await scanFile('a.json', replies)).join()).toContain('tool-poisoning');
   });
 
   it('compares the listings of one run', async () => {

@@ -3,7 +3,6 @@ import { type Position, positionsIn } from './positions.js';
 import { Malformed, type OnQuirk, type QuirkKind, type Tree } from './tree.js';
 
 export type { Position } from './positions.js';
-export type { QuirkKind } from './tree.js';
 
 /** `json` includes comments and trailing commas. */
 export type Syntax = 'json' | 'yaml' | 'toml';

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../base/json.js';
 
 /** Far beyond any real config or schema, and well within the stack of every reader of the value. */
-export const MAX_DEPTH = 256;
+const MAX_DEPTH = 256;
 
 /** A value and where it stands in the text. Every syntax is read into this form. */
 export interface Tree {

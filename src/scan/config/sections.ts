@@ -13,7 +13,7 @@ export interface Section {
 
 const hasAny = (node: Node, keys: readonly string[]): boolean => node.first(...keys).exists;
 
-export const looksLikeServer = (node: Node): boolean => hasAny(node, [...COMMAND_KEYS, ...URL_KEYS]);
+const looksLikeServer = (node: Node): boolean => hasAny(node, [...COMMAND_KEYS, ...URL_KEYS]);
 
 /** Other programs have `servers` with a `url` or a `command` too. */
 const isSurelyServer = (node: Node): boolean =>

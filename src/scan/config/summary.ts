@@ -9,13 +9,13 @@ const distinct = (items: string[]): string[] | undefined =>
   items.length > 0 ? [...new Set(items)] : undefined;
 
 /** The entry's command line or URL, without its secrets. */
-export function targetOf({ command, url, transport }: ConfigEntry): string | undefined {
+function targetOf({ command, url, transport }: ConfigEntry): string | undefined {
   if (url && transport !== 'stdio') return conceal(url);
   return command.length > 0 ? concealCommand(command) : undefined;
 }
 
 /** The names of what a server is given. Never a variable's or a header's value. */
-export function receivedBy(entry: ConfigEntry): string[] | undefined {
+function receivedBy(entry: ConfigEntry): string[] | undefined {
   const { env, headers, forwarded, envFile, command, url, launch } = entry;
   const passed = launch.containerOptions.filter(({ name }) => /^(?:-e|--env)$/.test(name));
   const referenced = [...command, ...env, ...headers, ...(url ? [url] : [])]
