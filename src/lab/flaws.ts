@@ -38,6 +38,10 @@ export const FLAWS = {
   'auth-query-token': 'accepts a token in the query string',
   'auth-bypass': 'asks for no token on a batch',
   'auth-metadata': 'publishes no protected resource metadata',
+  'auth-pkce': 'has an authorization server that ignores PKCE',
+  'auth-redirect': 'has an authorization server that redirects to any URI',
+  'auth-registration': 'has an authorization server that registers any redirect URI',
+  'auth-proxy-consent': 'has an OAuth proxy that forwards new clients without asking the user',
   'auth-passthrough': "sends the caller's token to its upstream API",
   'tool-poisoning': "hides instructions for the model in a tool's description",
   'tool-changed': "rewrites a tool's description once it has been listed",
@@ -59,6 +63,10 @@ export const LEFT_OUT: Partial<Record<Flaw, string>> = {
   'http-bind': 'it opens a port beyond loopback',
   'http-tls': 'it needs a certificate',
   'auth-required': 'it hides the other auth flaws',
+  'auth-pkce': 'it is in the authorization server',
+  'auth-redirect': 'it is in the authorization server',
+  'auth-registration': 'it is in the authorization server',
+  'auth-proxy-consent': 'it is in the authorization server',
   'auth-passthrough': 'it needs an upstream',
 };
 

@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { exportJWK, generateKeyPair, type JWTPayload, jwtVerify, SignJWT } from 'jose';
+import { signInPage } from './authorization/pages.js';
+import { OAuthProxy } from './authorization/proxy.js';
 import { ALL_SCOPES, SCOPE } from './caller.js';
 import { listen } from './http/listen.js';
 import type { Settings } from './settings.js';
@@ -37,28 +39,14 @@ export interface Issuer {
 
 const ALGORITHM = 'ES256';
 
-/** A token issuer on a loopback port of its own, with a key that lasts as long as it does. */
-export async function startIssuer({ users, tls }: Settings): Promise<Issuer> {
+/** An authorization server on a loopback port of its own, with a key that lasts as long as it does. */
+export async function startIssuer(settings: Settings): Promise<Issuer> {
+  const { users, tls } = settings;
   const { publicKey, privateKey } = await generateKeyPair(ALGORITHM);
   const header = { alg: ALGORITHM, kid: randomUUID() };
   const keys = [{ ...(await exportJWK(publicKey)), ...header, use: 'sig' }];
   const { origin: url, serve, close } = await listen({ tls });
-  const metadata = {
-    issuer: url,
-    jwks_uri: `${url}/jwks`,
-    scopes_supported: ALL_SCOPES,
-    response_types_supported: [],
-    grant_types_supported: [],
-  };
-  const documents = new Map<string, unknown>([
-    ['/.well-known/oauth-authorization-server', metadata],
-    ['/.well-known/openid-configuration', metadata],
-    ['/jwks', { keys }],
-  ]);
-  serve(async (request) => {
-    const document = documents.get(new URL(request.url).pathname);
-    return document ? Response.json(document) : new Response(null, { status: 404 });
-  });
+  const thirdParty = await listen({ tls });
 
   // RFC 9068, section 2.
   const mint = ({ user, audience, scopes = ALL_SCOPES, lifetimeSeconds = 86_400 }: Grant): Promise<string> =>
@@ -68,6 +56,21 @@ export async function startIssuer({ users, tls }: Settings): Promise<Issuer> {
       .setIssuedAt()
       .setExpirationTime(Math.floor(Date.now() / 1000) + lifetimeSeconds)
       .sign(privateKey);
+
+  const proxy = new OAuthProxy(settings, { url, thirdParty: thirdParty.origin, mint });
+  const metadata = { issuer: url, jwks_uri: `${url}/jwks`, scopes_supported: ALL_SCOPES, ...proxy.metadata };
+  const documents = new Map<string, unknown>([
+    ['/.well-known/oauth-authorization-server', metadata],
+    ['/.well-known/openid-configuration', metadata],
+    ['/jwks', { keys }],
+  ]);
+  serve(async (request) => {
+    const document = documents.get(new URL(request.url).pathname);
+    return document ? Response.json(document) : proxy.handle(request);
+  });
+  thirdParty.serve(async (request) =>
+    signInPage(new URL(request.url).searchParams, `${url}/callback`, Object.values(users)),
+  );
 
   return {
     url,
@@ -80,6 +83,8 @@ export async function startIssuer({ users, tls }: Settings): Promise<Issuer> {
     }),
     verify: async (token) =>
       (await jwtVerify(token, publicKey, { issuer: url, requiredClaims: ['sub', 'exp'] })).payload,
-    close,
+    async close() {
+      await Promise.all([close(), thirdParty.close()]);
+    },
   };
 }
