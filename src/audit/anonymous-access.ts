@@ -1,10 +1,13 @@
-import { allowedCalls, callTool } from './calls.js';
+import { findSecrets } from '../analysis/secrets/index.js';
+import { allowedCalls } from './calls.js';
+import { type Endpoint, WHO } from './endpoint.js';
 import { ANONYMOUS } from './identities.js';
 import type { Observation } from './observation.js';
 import { type Probe, requireHttp } from './probe.js';
+import { confirmRefusals, type Visitor, visit } from './visit.js';
 
 export interface AnonymousFacts {
-  /** The audit was given a token, so its user expects the server to want one. */
+  /** The audit was given a credential, so its user expects the server to want one. */
   hasToken: boolean;
   method: string;
   /** A caller with no token connected, and was served `method`. */
@@ -14,37 +17,49 @@ export interface AnonymousFacts {
   call?: Observation;
 }
 
+/** The parameters of the target's own URL that hold a credential. */
+export function secretParameters(url: URL): string[] {
+  return [...url.searchParams]
+    .filter(([name, value]) => findSecrets(value, name).length > 0)
+    .map(([name]) => name);
+}
+
+/** A caller with nothing. Without a token the owner's credential may be in the URL, and goes too. */
+function stranger({ run }: Endpoint, target: URL): Visitor | undefined {
+  const visitor = { identity: ANONYMOUS, who: WHO.anonymous };
+  if (run.identities.owner.token) return visitor;
+  const url = new URL(target);
+  for (const name of secretParameters(target)) url.searchParams.delete(name);
+  return url.href === target.href ? undefined : { ...visitor, url };
+}
+
 /** What a caller who has nothing at all gets from the server. */
 export const anonymousAccess: Probe<AnonymousFacts> = {
   stage: 'request',
   async run(endpoint) {
-    requireHttp(endpoint);
     const { harmlessMethod: method } = endpoint;
-    const label = `A caller with no token sends ${method}`;
-    if (!endpoint.run.identities.owner.token) {
+    const visitor = stranger(endpoint, requireHttp(endpoint));
+    if (!visitor) {
       const { evidence, ...control } = await endpoint.control(await endpoint.session());
-      return {
-        hasToken: false,
-        method,
-        served: true,
-        steps: [{ ...control, evidence: { ...evidence, label, actor: 'anonymous' } }],
-      };
+      const label = `${WHO.anonymous} sends ${method}`;
+      const steps: Observation[] = [{ ...control, evidence: { ...evidence, label, actor: 'anonymous' } }];
+      return { hasToken: false, method, served: true, steps };
     }
-    const { session, opening } = await endpoint.tryOpen(ANONYMOUS);
-    if (!session)
-      return {
-        hasToken: true,
-        method,
-        served: false,
-        steps: [opening, await endpoint.control(await endpoint.session())],
-      };
-    const request = await endpoint.attempt(session, label);
-    if (request.exchange.failure) await endpoint.close(await endpoint.open());
+    const listing = await visit(endpoint, visitor);
+    const facts = { hasToken: true, method, served: listing.served };
+    if (!listing.served)
+      return { ...facts, steps: [...listing.steps, await confirmRefusals(endpoint, [listing])] };
     const [allowed] = allowedCalls(endpoint);
-    const call =
-      allowed && request.served
-        ? await callTool(endpoint, session, 'That caller calls an allowed tool', allowed)
-        : undefined;
-    return { hasToken: true, method, served: request.served, steps: [opening, request], call };
+    return {
+      ...facts,
+      steps: listing.steps,
+      call: allowed && (await visit(endpoint, visitor, allowed)).last,
+    };
   },
 };
+
+/** The answer that tells a caller with no token to get one. Unset if nothing that was tried needs a token. */
+export function refusalOf({ steps, call }: AnonymousFacts): Observation | undefined {
+  const status = call?.exchange.status;
+  return steps.find(({ served }) => !served) ?? (status === 401 || status === 403 ? call : undefined);
+}

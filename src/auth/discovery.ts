@@ -1,7 +1,7 @@
 import { BulwarkError } from '../base/errors.js';
 import type { JsonObject } from '../base/json.js';
 import { clip } from '../base/visible.js';
-import { documentIn, getJson, type Send } from './send.js';
+import { documentIn, getJson, locationOf, type Send } from './send.js';
 import { isSecureUrl, issuerMetadataUrls } from './urls.js';
 
 export interface Published {
@@ -16,7 +16,12 @@ export async function findDocument(
   field: string,
 ): Promise<Published | undefined> {
   for (const url of urls) {
-    const document = documentIn(await send(getJson(url)));
+    const reply = await send(getJson(url));
+    // Frameworks redirect to add or drop a slash. Another origin cannot speak for this one.
+    const moved = locationOf(reply, url);
+    const document = documentIn(
+      moved?.origin === new URL(url).origin ? await send(getJson(moved.href)) : reply,
+    );
     if (document?.[field] !== undefined) return { url, document };
   }
   return undefined;

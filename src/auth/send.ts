@@ -1,5 +1,6 @@
-import { request } from 'undici';
+import { type Dispatcher, request } from 'undici';
 import { isObject, type JsonObject, tryParseJson } from '../base/json.js';
+import { clip } from '../base/visible.js';
 
 export interface OAuthRequest {
   url: string;
@@ -20,12 +21,15 @@ export type Send = (request: OAuthRequest) => Promise<OAuthReply>;
 const TIMEOUT_MS = 5000;
 const MAX_BYTES = 1024 * 1024;
 
-/** For an issuer that the operator chose. A URL that a server chose needs a `Send` with an address policy. */
-export const sendDirect: Send = async ({ url, ...options }) => {
-  const { statusCode, headers, body } = await request(url, {
-    ...options,
-    signal: AbortSignal.timeout(TIMEOUT_MS),
-  });
+/** As a `Send`, it suits an issuer that the operator chose. A URL that a server chose needs a `Reach`. */
+export async function sendDirect(
+  { url, ...options }: OAuthRequest,
+  {
+    dispatcher,
+    signal = AbortSignal.timeout(TIMEOUT_MS),
+  }: { dispatcher?: Dispatcher; signal?: AbortSignal } = {},
+): Promise<OAuthReply> {
+  const { statusCode, headers, body } = await request(url, { ...options, dispatcher, signal });
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of body) {
@@ -34,7 +38,7 @@ export const sendDirect: Send = async ({ url, ...options }) => {
     chunks.push(chunk);
   }
   return { status: statusCode, headers, text: Buffer.concat(chunks).toString() };
-};
+}
 
 export function getJson(url: string): OAuthRequest {
   return { url, headers: { accept: 'application/json' } };
@@ -62,4 +66,19 @@ export function basicAuthorization(clientId: string, clientSecret: string): stri
 export function documentIn({ status, text }: OAuthReply): JsonObject | undefined {
   const document = status >= 200 && status < 300 ? tryParseJson(text) : undefined;
   return isObject(document) ? document : undefined;
+}
+
+/** Where a reply redirects to. */
+export function locationOf({ status, headers }: OAuthReply, base: string): URL | undefined {
+  if (status < 300 || status > 399 || typeof headers.location !== 'string') return undefined;
+  return URL.parse(headers.location, base) ?? undefined;
+}
+
+/** A refusal as a phrase, with its OAuth error (RFC 6749 section 5.2) if it has one. */
+export function refusalIn({ status, text }: OAuthReply): string {
+  const body = tryParseJson(text);
+  const said = isObject(body)
+    ? [body.error, body.error_description].filter((part) => typeof part === 'string')
+    : [];
+  return said.length > 0 ? `HTTP ${status}, ${clip(said.join(': '), 300)}` : `HTTP ${status}`;
 }

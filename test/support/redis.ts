@@ -1,22 +1,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { freePort } from './free-port.js';
 import { findProgram } from './programs.js';
 
 /** For `describe.skipIf(!REDIS_SERVER)`. */
 export const REDIS_SERVER = findProgram('redis-server');
-
-/** Redis takes port 0 to mean no TCP at all. */
-async function freePort() {
-  const server = createServer();
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = server.address();
-  await new Promise((resolve) => server.close(resolve));
-  return port;
-}
 
 /** Starts a real Redis on loopback. Its data outlasts `stop` and `start`. */
 export async function startRedis(extraArgs = []) {

@@ -1,6 +1,6 @@
 import { fail, pass } from '../../../findings/check.js';
 import { classifyHost } from '../../../net/address.js';
-import { type AnonymousFacts, anonymousAccess } from '../../anonymous-access.js';
+import { type AnonymousFacts, anonymousAccess, refusalOf } from '../../anonymous-access.js';
 import { evidenceOf } from '../../observation.js';
 import type { AuditCheck } from '../../probe.js';
 
@@ -18,14 +18,14 @@ export const authRequired: AuditCheck<AnonymousFacts> = {
     'Connects with no credentials and asks for a list. The failure is low for a server on loopback that the audit was given no token for, and for one that lists openly but refuses a tool allowed with --call.',
   fix: 'Require a token on every request, in every era and on every transport, and answer 401 without one.',
   probe: anonymousAccess,
-  judge({ hasToken, method, served, steps, call }) {
+  judge(facts) {
+    const { hasToken, method, served, steps, call } = facts;
     const details = evidenceOf(...steps, call);
-    const refusal = steps.find((step) => !step.served);
+    const refusal = refusalOf(facts);
     if (!served) return pass(`A caller with no token is refused (${refusal?.outcome}).`, details);
     const message = `The server answers ${method} for a caller with no token`;
     if (call?.served) return fail(`${message}, and runs a tool for it.`, details);
-    if (call?.exchange.status === 401 || call?.exchange.status === 403)
-      return fail(`${message}, but refuses it a tool call.`, { ...details, severity: 'low' });
+    if (refusal) return fail(`${message}, but refuses it a tool call.`, { ...details, severity: 'low' });
     const isLocal = classifyHost(new URL(steps[0]?.exchange.request.url ?? '').hostname) === 'loopback';
     if (isLocal && !hasToken)
       return fail(`${message}. Every program and user on this machine can use it.`, {

@@ -1,0 +1,25 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { formatChallenge, parseChallenge } from './challenge.js';
+
+it.each([
+  ['Bearer', {}],
+  ['bearer Scope = "a b" , error=invalid_token', { scope: 'a b', error: 'invalid_token' }],
+  ['Basic realm="Bearer scope=x", Bearer scope="y", DPoP scope="z"', { scope: 'y' }],
+  ['Negotiate YWJj==, Bearer realm="a\\"b"', { realm: 'a"b' }],
+  ['Bearer resource_metadata=https://a.example/m?x=1', { resource_metadata: 'https://a.example/m?x=1' }],
+  ['Basic realm="Bearer"', undefined],
+  ['', undefined],
+])('reads %s', (header, expected) => {
+  const parameters = parseChallenge(header);
+  expect(parameters && Object.fromEntries(parameters)).toEqual(expected);
+});
+
+it('keeps any value inside its parameter', () => {
+  fc.assert(
+    fc.property(fc.string({ minLength: 1 }), (realm) => {
+      const header = formatChallenge({ realm: `${realm}\r\n`, scope: 'a' });
+      expect(Object.fromEntries(parseChallenge(header))).toEqual({ realm: `${realm}??`, scope: 'a' });
+    }),
+  );
+});

@@ -1,0 +1,45 @@
+import type { JsonObject } from '../../base/json.js';
+import { findDocument, type Published } from '../discovery.js';
+import type { Send } from '../send.js';
+import { issuerMetadataUrls, resourceMetadataUrls } from '../urls.js';
+
+/** The target's RFC 9728 document: where its challenge points, or else at a well-known URL. */
+export function findResourceMetadata(
+  send: Send,
+  target: URL,
+  challenge: Map<string, string> | undefined,
+): Promise<Published | undefined> {
+  const named = challenge?.get('resource_metadata');
+  const urls =
+    named === undefined ? resourceMetadataUrls(target.href) : [URL.parse(named, target.href)?.href ?? named];
+  return findDocument(send, urls, 'resource');
+}
+
+/** In revision 2025-03-26 there is no such document, and the target's origin is its authorization server. */
+export async function ownIssuer(send: Send, { origin }: URL): Promise<string | undefined> {
+  const issuer = (await findDocument(send, issuerMetadataUrls(origin), 'issuer'))?.document.issuer;
+  return typeof issuer === 'string' ? issuer : undefined;
+}
+
+export function stringsAt(document: JsonObject | undefined, field: string): string[] {
+  const list = document?.[field];
+  return Array.isArray(list) ? list.filter((item) => typeof item === 'string') : [];
+}
+
+/**
+ * Whether a resource identifier is the target's, or that of a path above it. A server that could name
+ * another resource would be handed that resource's tokens (RFC 9728 section 7.3).
+ */
+export function coversTarget(resource: unknown, target: URL): resource is string {
+  const url = typeof resource === 'string' ? URL.parse(resource) : undefined;
+  const folder = ({ pathname }: URL): string => pathname.replace(/\/?$/, '/');
+  return url?.origin === target.origin && folder(target).startsWith(folder(url));
+}
+
+/** Scope Selection Strategy: the challenge's, or else all that the resource lists. */
+export function scopeFor(
+  challenge: Map<string, string> | undefined,
+  metadata: JsonObject | undefined,
+): string {
+  return challenge?.get('scope') ?? stringsAt(metadata, 'scopes_supported').join(' ');
+}
