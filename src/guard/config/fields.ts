@@ -1,0 +1,35 @@
+import { RE2JS } from 're2js';
+import { z } from 'zod';
+import { messageOf } from '../../base/errors.js';
+
+export const text = z.string().min(1);
+
+export const valuePath = text.regex(
+  /^[^.[\]]+(\[\])*(\.[^.[\]]+(\[\])*)*$/,
+  'Write a name, or a path such as order.id or items[].id',
+);
+
+/** Matches in time linear in the text. Throws for lookaround and backreferences, which cannot. */
+export function linearPattern(source: string): RE2JS {
+  return RE2JS.compile(RE2JS.translateRegExp(source));
+}
+
+export const pattern = text.superRefine((source, context) => {
+  try {
+    if (linearPattern(source).groupCount() > 1) context.addIssue('Use at most one capturing group');
+  } catch (error) {
+    context.addIssue(`Not a linear-time pattern (RE2): ${messageOf(error)}`);
+  }
+});
+
+export const httpUrl = z
+  .url({ protocol: /^https?$/, error: 'Write a URL that starts with http:// or https://', abort: true })
+  .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), 'A URL may not hold a user name or password');
+
+/** For an object that has to hold exactly one of several keys. */
+export function exactlyOne(...keys: string[]): [(value: Record<string, unknown>) => boolean, string] {
+  return [
+    (value) => keys.filter((key) => value[key] !== undefined).length === 1,
+    `Give exactly one of ${keys.join(', ')}`,
+  ];
+}

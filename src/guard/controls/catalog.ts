@@ -1,0 +1,102 @@
+import { hash } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
+import { isObject, type JsonObject } from '../../base/json.js';
+import type { MaybePromise } from '../../base/maybe-promise.js';
+import { ERROR_CODE } from '../../protocol/jsonrpc.js';
+import type { Definition } from '../../protocol/listing.js';
+import type { Exchange } from '../pipeline/control.js';
+import { Refusal, upstreamFailed } from '../pipeline/refusal.js';
+
+const MAX_PAGES = 200;
+/** A name that is not listed, or arguments that do not fit, make the guard look again at most this often. */
+const RECHECK_MS = 1000;
+
+/** One page of `tools/list`. Equal pages are one object, so what is worked out for one serves every user. */
+export interface Page {
+  /** In the order listed. What is no definition leaves a gap. */
+  tools: (Definition | undefined)[];
+  byName: Map<string, Definition[]>;
+}
+
+/** The tools of one session or, without sessions, of one user. */
+export interface Listing {
+  pages: Page[];
+  at: number;
+  /** The upstream has no `tools/list`, so there is nothing to check a call against. */
+  unsupported?: boolean;
+}
+
+function pageOf(listed: unknown[]): Page {
+  const tools = listed.map((tool) =>
+    isObject(tool) && typeof tool.name === 'string' ? (tool as Definition) : undefined,
+  );
+  const byName = new Map<string, Definition[]>();
+  for (const tool of tools) if (tool) byName.set(tool.name, [...(byName.get(tool.name) ?? []), tool]);
+  return { tools, byName };
+}
+
+/** What the upstream offers to whom. It learns from the listings that pass, and asks when it has to. */
+export class Catalog {
+  readonly #maxAgeMs: number;
+  readonly #pages = new LRUCache<string, Page>({ max: 1000, maxSize: 32 * 1024 * 1024 });
+  readonly #listings = new LRUCache<string, Listing>({ max: 20_000 });
+  readonly #loading = new Map<string, Promise<Listing | Refusal>>();
+
+  constructor(maxAgeMs: number) {
+    this.#maxAgeMs = maxAgeMs;
+  }
+
+  /** @param doubted Whether the listing at hand has just refused a call, and so may be out of date. */
+  of(exchange: Exchange, doubted = false): MaybePromise<Listing | Refusal> {
+    const { scope } = exchange;
+    const known = this.#listings.get(scope);
+    if (known && Date.now() - known.at < (doubted ? RECHECK_MS : this.#maxAgeMs)) return known;
+    let loading = this.#loading.get(scope);
+    if (!loading) {
+      loading = this.#load(exchange).finally(() => this.#loading.delete(scope));
+      this.#loading.set(scope, loading);
+    }
+    return loading;
+  }
+
+  /** Takes note of a page on its way to a client. */
+  learn({ scope, call }: Exchange, result: JsonObject): Page {
+    const page = this.#intern(result);
+    const whole = call?.params.cursor === undefined && typeof result.nextCursor !== 'string';
+    if (whole) this.#listings.set(scope, { pages: [page], at: Date.now() });
+    else if (!this.#listings.peek(scope)?.pages.includes(page)) this.forget(scope);
+    return page;
+  }
+
+  forget(scope: string): void {
+    this.#listings.delete(scope);
+  }
+
+  #intern({ tools }: JsonObject): Page {
+    const listed = Array.isArray(tools) ? tools : [];
+    const text = JSON.stringify(listed);
+    const key = hash('sha256', text, 'base64');
+    const page = this.#pages.get(key) ?? pageOf(listed);
+    this.#pages.set(key, page, { size: text.length });
+    return page;
+  }
+
+  async #load(exchange: Exchange): Promise<Listing | Refusal> {
+    const listing: Listing = { pages: [], at: 0 };
+    // A cursor that comes again would lead round in a circle. An empty string is a cursor like any other.
+    const seen = new Set<string | undefined>();
+    for (let cursor: string | undefined; !seen.has(cursor) && seen.size < MAX_PAGES; ) {
+      seen.add(cursor);
+      const response = await exchange.askUpstream('tools/list', { cursor });
+      if (response instanceof Refusal) return response;
+      const { result, error } = response;
+      if (error?.code === ERROR_CODE.methodNotFound) listing.unsupported = true;
+      else if (!result) return upstreamFailed('The upstream does not list its tools', error?.message);
+      else listing.pages.push(this.#intern(result));
+      if (typeof result?.nextCursor === 'string') cursor = result.nextCursor;
+    }
+    listing.at = Date.now();
+    this.#listings.set(exchange.scope, listing);
+    return listing;
+  }
+}

@@ -1,0 +1,97 @@
+import { Ajv, type Options, type ValidateFunction } from 'ajv';
+import { Ajv2019 } from 'ajv/dist/2019.js';
+import { Ajv2020 } from 'ajv/dist/2020.js';
+import canonicalize from 'canonicalize';
+import { LRUCache } from 'lru-cache';
+import { messageOf } from '../../base/errors.js';
+import { isObject, type JsonObject } from '../../base/json.js';
+import { clip } from '../../base/visible.js';
+import { GovernedKeys } from '../../protocol/strict-json.js';
+import { linearPattern } from '../config/fields.js';
+
+/** What is wrong with the arguments, if anything. */
+export type ArgumentCheck = (args: unknown) => string | undefined;
+
+/**
+ * A server's pattern never runs on a backtracking engine. One that needs lookaround or backreferences,
+ * as Zod's for an e-mail address does, is left to the server, and the rest of its schema still holds.
+ */
+function regExp(source: string): { test(text: string): boolean; toString(): string } {
+  try {
+    const pattern = linearPattern(source);
+    return { test: (text) => pattern.test(text), toString: () => source };
+  } catch {
+    return { test: () => true, toString: () => source };
+  }
+}
+
+const OPTIONS: Options = {
+  strict: false,
+  logger: false,
+  meta: false,
+  validateSchema: false,
+  // JSON Schema makes `format` an annotation, and servers differ in what they take for a date or a URI.
+  validateFormats: false,
+  ownProperties: true,
+  multipleOfPrecision: 8,
+  code: { regExp: Object.assign(regExp, { code: 'regExp' }) },
+};
+
+function dialectsOf({ $schema }: JsonObject): (typeof Ajv)[] {
+  if (typeof $schema === 'string' && /draft-0\d/.test($schema)) return [Ajv];
+  if (typeof $schema === 'string' && $schema.includes('2019-09')) return [Ajv2019];
+  // 2020-12 is the default (Basic, JSON Schema Usage), but older servers write draft-07 without saying so.
+  return [Ajv2020, Ajv];
+}
+
+/** Each schema has an instance of its own, so that its `$id` cannot meet another's. */
+function compileAs(Dialect: typeof Ajv, schema: JsonObject): ValidateFunction {
+  const ajv = new Dialect(OPTIONS).removeKeyword('id').removeKeyword('uniqueItems');
+  // Ajv's own compares every pair.
+  ajv.addKeyword({
+    keyword: 'uniqueItems',
+    type: 'array',
+    error: { message: 'must not have duplicate items' },
+    validate: (unique: unknown, items: unknown[]) =>
+      unique !== true || new Set(items.map((item) => canonicalize(item))).size === items.length,
+  });
+  // An asynchronous validator returns a promise, which would read as "valid".
+  return ajv.compile({ ...schema, $async: undefined });
+}
+
+function compile(schema: JsonObject): ArgumentCheck | Error {
+  let failure: unknown;
+  for (const Dialect of dialectsOf(schema)) {
+    try {
+      const validate = compileAs(Dialect, schema);
+      const keys = new GovernedKeys(isObject(schema.properties) ? Object.keys(schema.properties) : []);
+      return (args) => {
+        const lookAlike = isObject(args) ? keys.lookAlikeIn(args) : undefined;
+        if (lookAlike !== undefined) return `"${clip(lookAlike, 64)}" differs from an argument only by case`;
+        if (validate(args)) return undefined;
+        const { instancePath = '', message, params } = validate.errors?.at(-1) ?? {};
+        const extra = params?.additionalProperty ?? params?.allowedValues;
+        return clip(`arguments${instancePath} ${message}${extra ? `: ${JSON.stringify(extra)}` : ''}`, 400);
+      };
+    } catch (error) {
+      failure ??= error;
+    }
+  }
+  return new Error(messageOf(failure));
+}
+
+const bySchema = new WeakMap<JsonObject, ArgumentCheck | Error>();
+const byText = new LRUCache<string, ArgumentCheck | Error>({ max: 5000, maxSize: 8 * 1024 * 1024 });
+
+/** The check for a tool's `inputSchema`, compiled on first use, or why there is none. It fetches nothing. */
+export function argumentCheck(schema: unknown): ArgumentCheck | Error {
+  if (!isObject(schema)) return () => undefined;
+  let check = bySchema.get(schema);
+  if (!check) {
+    const text = JSON.stringify(schema);
+    check = byText.get(text) ?? compile(schema);
+    byText.set(text, check, { size: text.length });
+    bySchema.set(schema, check);
+  }
+  return check;
+}

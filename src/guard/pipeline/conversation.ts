@@ -1,0 +1,175 @@
+import { type Envelope, envelopesIn } from '../../protocol/envelope.js';
+import { isRequest, isResponse } from '../../protocol/jsonrpc.js';
+import { HEADER } from '../../protocol/revisions.js';
+import type { Caller } from './caller.js';
+import { resultIn } from './control.js';
+import { eraOf, revisionIn } from './parse.js';
+import type { Pipeline } from './pipeline.js';
+import type { Downstream, Flow } from './ports.js';
+import { type HeaderMap, NO_SUCH_SESSION } from './refusal.js';
+
+const RELISTEN_MS = 1000;
+
+export interface Peer {
+  /** Takes one message's JSON. False asks for no more until `resume`. */
+  write(text: string): boolean;
+  /** The session has ended: the upstream's process has exited, or the upstream has forgotten it. */
+  lost(): void;
+}
+
+/**
+ * The pipeline as one two-way channel, for clients of stdio and of legacy HTTP+SSE. It does what a
+ * client of Streamable HTTP would do: keeps the session id, opens its stream and resumes broken ones.
+ *
+ * @example
+ * const conversation = new Conversation(pipeline, { principal: LOCAL_USER, headers: {} }, peer);
+ * const body = parseBody(line, pipeline.limits);
+ * if (body instanceof Refusal) peer.write(body.responseText());
+ * else conversation.receive(body);
+ */
+export class Conversation {
+  readonly #pipeline: Pipeline;
+  readonly #peer: Peer;
+  readonly #open = new Set<Downstream>();
+  #caller: Caller;
+  #sessionId: string | undefined;
+  #revision: string | undefined;
+  /** What the client sent without waiting for the reply to `initialize`. */
+  #early: Envelope[] | undefined;
+  #awaited = 0;
+  #closed = false;
+
+  constructor(pipeline: Pipeline, caller: Caller, peer: Peer) {
+    this.#pipeline = pipeline;
+    this.#caller = caller;
+    this.#peer = peer;
+  }
+
+  /** Whether any request awaits its response. */
+  get busy(): boolean {
+    return this.#awaited > 0;
+  }
+
+  /** @param caller The same user, with whatever token they have now. */
+  receive(body: Envelope | Envelope[], caller: Caller = this.#caller): void {
+    this.#caller = caller;
+    for (const envelope of [body].flat()) {
+      const waits = this.#early && 'method' in envelope.message;
+      if (waits && (this.#early?.length ?? 0) < this.#pipeline.limits.callsInFlight)
+        this.#early?.push(envelope);
+      else this.#post(envelope);
+    }
+  }
+
+  /** The peer has caught up. */
+  resume(): void {
+    this.#each('resume');
+  }
+
+  /** The peer has gone. Resolves when the session has been ended upstream. */
+  close(): Promise<void> {
+    this.#closed = true;
+    this.#each('abort');
+    this.#open.clear();
+    if (this.#sessionId === undefined) return Promise.resolve();
+    return new Promise((resolve) => {
+      const done = (): void => resolve();
+      this.#pipeline.endSession(this.#current(), {
+        streams: false,
+        answer: done,
+        open() {},
+        event: () => true,
+        close: done,
+      });
+    });
+  }
+
+  #each(action: keyof Flow): void {
+    for (const { flow } of [...this.#open]) flow?.[action]();
+  }
+
+  #current(revision: unknown = this.#revision): Caller {
+    const { headers } = this.#caller;
+    return {
+      ...this.#caller,
+      sessionId: this.#sessionId,
+      headers: typeof revision === 'string' ? { ...headers, [HEADER.version]: revision } : headers,
+    };
+  }
+
+  #post(envelope: Envelope): void {
+    const { message } = envelope;
+    const request = isRequest(message) ? message : undefined;
+    const opens = request?.method === 'initialize' && eraOf(message) === 'legacy';
+    if (opens) this.#early ??= [];
+    if (request) this.#awaited++;
+    const client = this.#exchange(request !== undefined, (response) => {
+      if (request) this.#awaited--;
+      if (!opens) return;
+      const [reply] = envelopesIn(response?.text ?? '');
+      const revision = reply && resultIn(reply)?.protocolVersion;
+      if (typeof revision === 'string') this.#revision = revision;
+      if (this.#sessionId !== undefined) this.#listen();
+      const early = this.#early ?? [];
+      this.#early = undefined;
+      this.receive(early);
+    });
+    this.#pipeline.post(this.#current(revisionIn(message)), envelope, client);
+  }
+
+  #listen(lastEventId?: string): void {
+    if (this.#closed) return;
+    const client = this.#exchange(false, (_, streamed, eventId = lastEventId) => {
+      // Asking again tells a lost session from a stream that merely ended.
+      if (streamed)
+        setTimeout(() => this.#listen(eventId), Math.max(0, startedAt + RELISTEN_MS - Date.now())).unref();
+    });
+    const startedAt = Date.now();
+    this.#pipeline.listen(this.#current(), lastEventId, client);
+  }
+
+  /** @param awaits Whether the client expects a response, so that a stream which ends early is taken up. */
+  #exchange(
+    awaits: boolean,
+    onEnd: (response?: { text: string }, streamed?: boolean, eventId?: string) => void,
+  ): Downstream {
+    let lastEventId: string | undefined;
+    let response: Envelope | undefined;
+    let retryMs = RELISTEN_MS;
+    const noteSession = (headers?: HeaderMap): void => {
+      this.#sessionId = headers?.[HEADER.session] ?? this.#sessionId;
+    };
+    const client: Downstream = {
+      streams: true,
+      answer: (status, body, headers) => {
+        this.#open.delete(client);
+        noteSession(headers);
+        if (body && awaits) this.#peer.write(body.text);
+        onEnd(body);
+        const gone =
+          status === 404 && this.#sessionId !== undefined && body?.text.includes(NO_SUCH_SESSION.message);
+        if (!gone || this.#closed) return;
+        this.#sessionId = undefined;
+        this.#peer.lost();
+      },
+      open: noteSession,
+      event: ({ envelope, id, retry }) => {
+        lastEventId = id ?? lastEventId;
+        retryMs = retry ?? retryMs;
+        if (envelope && isResponse(envelope.message)) response = envelope;
+        return !envelope || this.#peer.write(envelope.text);
+      },
+      close: () => {
+        if (!awaits || response || lastEventId === undefined) {
+          this.#open.delete(client);
+          return onEnd(response, true, lastEventId);
+        }
+        setTimeout(() => {
+          if (!this.#closed) this.#pipeline.listen(this.#current(), lastEventId, client);
+        }, retryMs).unref();
+      },
+    };
+    this.#open.add(client);
+    return client;
+  }
+}

@@ -1,0 +1,95 @@
+import type { Envelope } from '../../protocol/envelope.js';
+import type { Downstream, Flow, StreamEvent } from './ports.js';
+import type { HeaderMap } from './refusal.js';
+
+const KEEP = { events: 256, characters: 256 * 1024 };
+
+/**
+ * A session's own stream, which outlasts a client that may come back for it.
+ *
+ * Some servers keep the streams of all sessions in one log, and replay all of it to whoever resumes
+ * any. Nothing in such a replay tells whose an event is. So the guard goes on listening for a while,
+ * and replays what it has heard itself.
+ */
+export class Feed implements Downstream {
+  readonly streams = true;
+  flow: Flow | undefined;
+  #client: Downstream | undefined;
+  readonly #lingerMs: number;
+  readonly #onEnd: () => void;
+  readonly #recent: StreamEvent[] = [];
+  #size = 0;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(client: Downstream, lingerMs: number, onEnd: () => void) {
+    this.#lingerMs = lingerMs;
+    this.#onEnd = onEnd;
+    this.#attach(client);
+  }
+
+  get attached(): boolean {
+    return this.#client !== undefined;
+  }
+
+  resume(client: Downstream, lastEventId: string | undefined): void {
+    clearTimeout(this.#timer);
+    this.#attach(client);
+    client.open();
+    if (lastEventId === undefined) return;
+    // An id that is no longer here is older than all that are.
+    const next = this.#recent.findIndex(({ id }) => id === lastEventId) + 1;
+    for (const event of this.#recent.slice(next)) client.event(event);
+  }
+
+  answer(status: number, body?: Pick<Envelope, 'text'>, headers?: HeaderMap): void {
+    this.#end()?.answer(status, body, headers);
+  }
+
+  open(headers?: HeaderMap): void {
+    this.#client?.open(headers);
+  }
+
+  event(event: StreamEvent): boolean {
+    if (event.id !== undefined && this.#lingerMs > 0) {
+      this.#recent.push(event);
+      this.#size += event.envelope?.text.length ?? 0;
+      while (this.#recent.length > KEEP.events || (this.#size > KEEP.characters && this.#recent.length > 1))
+        this.#size -= this.#recent.shift()?.envelope?.text.length ?? 0;
+    }
+    return this.#client?.event(event) ?? true;
+  }
+
+  close(): void {
+    this.#end()?.close();
+  }
+
+  #attach(client: Downstream): void {
+    this.#client = client;
+    client.flow = {
+      pause: () => this.flow?.pause(),
+      resume: () => this.flow?.resume(),
+      abort: () => this.#client === client && this.#detach(),
+    };
+  }
+
+  #detach(): void {
+    this.#client = undefined;
+    const stop = (): void => {
+      this.#end();
+      this.flow?.abort();
+    };
+    if (this.#recent.length === 0) stop();
+    else {
+      this.flow?.resume();
+      this.#timer = setTimeout(stop, this.#lingerMs).unref();
+    }
+  }
+
+  #end(): Downstream | undefined {
+    const client = this.#client;
+    this.#client = undefined;
+    clearTimeout(this.#timer);
+    this.#onEnd();
+    return client;
+  }
+}

@@ -1,0 +1,116 @@
+import { LRUCache } from 'lru-cache';
+import type { RpcResponse } from '../../protocol/jsonrpc.js';
+import { Sessions } from '../../store/sessions.js';
+import type { Store } from '../../store/store.js';
+import type { Policy } from '../config/schema.js';
+import type { Log } from '../observe/log.js';
+import type { Caller, GuardSession, SessionData } from './caller.js';
+import { Chain } from './chain.js';
+import type { Control } from './control.js';
+import { EventIds } from './event-ids.js';
+import { Flights } from './flights.js';
+import type { Upstream } from './ports.js';
+import { NO_SUCH_SESSION, type Refusal, tryLater } from './refusal.js';
+import type { Signer } from './signer.js';
+import { Usage } from './usage.js';
+
+export interface HubOptions {
+  policy: Policy;
+  upstream: Upstream;
+  store: Store;
+  /** Other replicas use the store too. */
+  replicated?: boolean;
+  signer: Signer;
+  log: Log;
+  controls: readonly Control[];
+}
+
+/** An exchange in progress, as the others see it. */
+export interface Active {
+  readonly scope: string;
+  refuse(refusal: Refusal): void;
+}
+
+/** What all exchanges share. */
+export class Hub<Member extends Active> {
+  readonly policy: Policy;
+  readonly upstream: Upstream;
+  readonly log: Log;
+  readonly chain: Chain;
+  readonly usage: Usage;
+  readonly eventIds: EventIds;
+  readonly sessions: Sessions<SessionData>;
+  readonly flights = new Flights<Member>();
+  /** By scope. */
+  readonly active = new Map<string, Set<Member>>();
+  /** The guard's own requests to clients, by id. */
+  readonly questions = new Map<unknown, { scope: string; settle(response?: RpcResponse): void }>();
+  /** Requests that an upstream without sessions has made of each user. */
+  readonly serverRequests = new LRUCache<string, true>({ max: 10_000 });
+
+  constructor({ policy, upstream, store, replicated, signer, log, controls }: HubOptions) {
+    const { limits } = policy;
+    this.policy = policy;
+    this.upstream = upstream;
+    this.log = log;
+    this.chain = new Chain(controls);
+    this.usage = new Usage(limits, replicated ? store : undefined);
+    this.eventIds = new EventIds(signer);
+    this.sessions = new Sessions(store, {
+      upstream: upstream.name,
+      idleMs: Math.ceil(limits.idleSeconds * 1000),
+      perOwner: limits.sessionsPerUser,
+      total: limits.sessions,
+      onEnded: (session, reason) => {
+        this.#cutOff(session);
+        const { upstream: id } = session.data;
+        if (id !== undefined && reason !== 'displaced') void upstream.endSession(id);
+      },
+    });
+  }
+
+  join(member: Member): void {
+    const members = this.active.get(member.scope);
+    if (members) members.add(member);
+    else this.active.set(member.scope, new Set<Member>().add(member));
+  }
+
+  leave(member: Member): void {
+    const members = this.active.get(member.scope);
+    if (members?.delete(member) && members.size === 0) this.active.delete(member.scope);
+  }
+
+  /** What a session's caller may not change, under `sessions.endOnChange`. */
+  bindingOf({ principal }: Caller): string | undefined {
+    const { endOnChange } = this.policy.sessions;
+    if (endOnChange === 'never') return undefined;
+    return endOnChange === 'token' ? principal.tokenDigest : [...principal.scopes].sort().join(' ');
+  }
+
+  /** If no session comes of it, the upstream's is ended. */
+  async openSession(
+    caller: Caller,
+    data: SessionData,
+  ): Promise<{ id: string; session: GuardSession } | Refusal> {
+    let opened: Awaited<ReturnType<Sessions<SessionData>['open']>> | undefined;
+    try {
+      opened = await this.sessions.open(caller.principal.owner, data, data.upstream);
+      return 'id' in opened ? opened : tryLater('sessions-full', 'Too many sessions are in use', 503, 5000);
+    } finally {
+      if (!(opened && 'id' in opened) && data.upstream !== undefined)
+        void this.upstream.endSession(data.upstream, caller);
+    }
+  }
+
+  /** @param caller Absent if the upstream has lost the session already. */
+  async endSession(session: GuardSession, caller?: Caller): Promise<void> {
+    const ended = await this.sessions.end(session);
+    this.#cutOff(session);
+    const { upstream } = session.data;
+    if (ended && caller && upstream !== undefined) await this.upstream.endSession(upstream, caller);
+  }
+
+  #cutOff({ key }: GuardSession): void {
+    for (const member of [...(this.active.get(key) ?? [])]) member.refuse(NO_SUCH_SESSION);
+  }
+}

@@ -1,0 +1,154 @@
+import { randomUUID } from 'node:crypto';
+import { isRequest } from '../../protocol/jsonrpc.js';
+import type { Caller } from '../pipeline/caller.js';
+import type { Sink, Upstream, UpstreamFlow, UpstreamRequest } from '../pipeline/ports.js';
+import { invalid, NO_SUCH_SESSION, Refusal, SESSION_NEEDED, tryLater } from '../pipeline/refusal.js';
+import { Channel, ENDED_FLOW, type Line, type LineEvents } from './channel.js';
+
+/** An older server may never answer `server/discover` (stdio, Backward Compatibility). */
+const DISCOVER_TIMEOUT_MS = 15_000;
+/** A 400 that is no error of the modern era makes a client fall back to `initialize`. */
+const LEGACY_ONLY = invalid('upstream-legacy', 'The upstream needs initialize first');
+const FULL = tryLater('processes-full', 'Too many upstream processes are in use', 503, 5000);
+
+export interface ChannelsOptions {
+  name: string;
+  statePerUser: boolean;
+  /** Whether the line can carry requests of the modern era. */
+  modern: boolean;
+  total: number;
+  perUser: number;
+  idleMs: number;
+  connect(caller: Caller, events: LineEvents): Line;
+  onClose?(): Promise<void>;
+}
+
+/** An upstream with a line for each session, or in the modern era for each user. Two users never share one. */
+export class Channels implements Upstream {
+  readonly name: string;
+  readonly statePerUser: boolean;
+  readonly #options: ChannelsOptions;
+  /** By the session's upstream id, or by the owner. */
+  readonly #channels = new Map<string, Channel>();
+  readonly #byOwner = new Map<string, Set<string>>();
+  readonly #closing = new Set<Promise<unknown>>();
+  readonly #timer: NodeJS.Timeout;
+
+  constructor(options: ChannelsOptions) {
+    this.name = options.name;
+    this.statePerUser = options.statePerUser;
+    this.#options = options;
+    this.#timer = setInterval(() => this.#reap(), Math.min(10_000, options.idleMs / 2)).unref();
+  }
+
+  send(request: UpstreamRequest, sink: Sink): UpstreamFlow {
+    const { envelope, caller, session, era } = request;
+    const method = envelope && isRequest(envelope.message) ? envelope.message.method : undefined;
+    const opens = era === 'legacy' && method === 'initialize';
+    let channel: Channel | Refusal = SESSION_NEEDED;
+    if (session !== undefined) channel = this.#channels.get(session) ?? NO_SUCH_SESSION;
+    else if (opens) {
+      const session = randomUUID();
+      channel = this.#open(session, caller);
+      if (channel instanceof Channel) sink.head({ status: 200, session });
+    } else if (era === 'modern') {
+      const { owner } = caller.principal;
+      channel = this.#options.modern ? (this.#channels.get(owner) ?? this.#open(owner, caller)) : LEGACY_ONLY;
+    }
+    if (channel instanceof Refusal) {
+      sink.end(channel);
+      return ENDED_FLOW;
+    }
+    const probes = era === 'modern' && method === 'server/discover';
+    return probes ? this.#probe(channel, request, sink) : channel.send(request, sink);
+  }
+
+  async endSession(key: string): Promise<void> {
+    const channel = this.#channels.get(key);
+    if (!channel) return;
+    channel.closed(NO_SUCH_SESSION);
+    const closing = channel.line.close();
+    this.#closing.add(closing);
+    await closing;
+    this.#closing.delete(closing);
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.#timer);
+    await Promise.all([...this.#closing, ...[...this.#channels.keys()].map((key) => this.endSession(key))]);
+    await this.#options.onClose?.();
+  }
+
+  /** However an older server fails the probe, the client is told to fall back, and the process is not kept. */
+  #probe(channel: Channel, request: UpstreamRequest, sink: Sink): UpstreamFlow {
+    const giveUp = (): void => {
+      clearTimeout(timer);
+      sink.end(LEGACY_ONLY);
+      flow.abort();
+      if (!channel.busy) void this.endSession(request.caller.principal.owner);
+    };
+    const timer = setTimeout(giveUp, DISCOVER_TIMEOUT_MS).unref();
+    let unknownMethod = false;
+    const flow = channel.send(request, {
+      head: (head) => {
+        unknownMethod = head.status === 404;
+        if (!unknownMethod) sink.head(head);
+      },
+      event: (event) => unknownMethod || sink.event(event),
+      end: (failure) => {
+        clearTimeout(timer);
+        if (unknownMethod || failure?.status === 502) queueMicrotask(giveUp);
+        else sink.end(failure);
+      },
+    });
+    return flow;
+  }
+
+  #open(key: string, caller: Caller): Channel | Refusal {
+    const { owner } = caller.principal;
+    if (!this.#makeRoom(owner)) return FULL;
+    const channel: Channel = new Channel(
+      (events) => this.#options.connect(caller, events),
+      () => {
+        if (this.#channels.get(key) !== channel) return;
+        this.#channels.delete(key);
+        const keys = this.#byOwner.get(owner);
+        if (keys?.delete(key) && keys.size === 0) this.#byOwner.delete(owner);
+      },
+    );
+    this.#channels.set(key, channel);
+    this.#byOwner.set(owner, (this.#byOwner.get(owner) ?? new Set<string>()).add(key));
+    return channel;
+  }
+
+  /** A user at their quota gives up their own oldest idle line. At the total, the heaviest user does. */
+  #makeRoom(owner: string): boolean {
+    const { total, perUser } = this.#options;
+    // Those that are on their way out still run.
+    if (this.#closing.size >= total) return false;
+    const own = this.#byOwner.get(owner) ?? new Set<string>();
+    if (own.size < perUser && this.#channels.size < total) return true;
+    const donors = own.size >= perUser ? [own] : [...this.#byOwner.values()].sort((a, b) => b.size - a.size);
+    for (const keys of donors) {
+      // Nobody loses a line to a user who has more.
+      if (keys.size < own.size) break;
+      const usedAt = (key: string): number => this.#channels.get(key)?.usedAt ?? 0;
+      const [oldest] = [...keys]
+        .filter((key) => !this.#channels.get(key)?.busy)
+        .sort((a, b) => usedAt(a) - usedAt(b));
+      if (oldest === undefined) continue;
+      void this.endSession(oldest);
+      return true;
+    }
+    return false;
+  }
+
+  /** A session's line ends with the session. A user's has only this to end it. */
+  #reap(): void {
+    const cutoff = Date.now() - this.#options.idleMs;
+    for (const owner of [...this.#byOwner.keys()]) {
+      const channel = this.#channels.get(owner);
+      if (channel && !channel.busy && channel.usedAt < cutoff) void this.endSession(owner);
+    }
+  }
+}

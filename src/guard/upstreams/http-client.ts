@@ -1,0 +1,88 @@
+import { type Dispatcher, Pool } from 'undici';
+import type { Sink, UpstreamFlow } from '../pipeline/ports.js';
+import type { HeaderMap } from '../pipeline/refusal.js';
+import { HttpReply } from './http-reply.js';
+
+const MAX_REDIRECTS = 3;
+const DRAIN_MS = 2000;
+
+export interface HttpTarget {
+  url: string;
+  /** Added to every request, with names in lower case. */
+  headers: HeaderMap;
+  maxReplyBytes: number;
+  /** Makes the connections, where they are not to a socket address. */
+  connect?: Pool.Options['connect'];
+}
+
+export interface HttpRequest {
+  method: 'GET' | 'POST' | 'DELETE';
+  /** Default: the target's own. */
+  path?: string;
+  headers: string[];
+  body?: string | Buffer;
+  /** It stays open until somebody closes it. */
+  lasting?: boolean;
+  inSession?: boolean;
+  onEndpoint?(url: string): void;
+}
+
+/** The connections to one upstream. Nothing here ever contacts another origin. */
+export class HttpClient {
+  readonly target: HttpTarget;
+  readonly #origin: string;
+  /** A pool looks through its connections for a free one, so open streams are kept out of the calls' way. */
+  readonly #pools: { calls: Pool; streams: Pool };
+  readonly #draining = new Set<HttpReply>();
+  readonly #timer: NodeJS.Timeout;
+  #path: string;
+
+  constructor(target: HttpTarget) {
+    const { origin, pathname, search } = new URL(target.url);
+    // A call may run for minutes, and a stream be silent for longer.
+    const options: Pool.Options = { headersTimeout: 0, bodyTimeout: 0, connect: target.connect };
+    this.target = target;
+    this.#origin = origin;
+    this.#path = pathname + search;
+    this.#pools = { calls: new Pool(origin, options), streams: new Pool(origin, options) };
+    let overdue: HttpReply[] = [];
+    this.#timer = setInterval(() => {
+      for (const reply of overdue) reply.abort();
+      overdue = [...this.#draining];
+    }, DRAIN_MS).unref();
+  }
+
+  /** The path of a location that the upstream names, unless it lies on another origin. */
+  pathOf(location: string, from: string = this.#path): string | undefined {
+    const url = URL.parse(location, this.#origin + from);
+    return url?.origin === this.#origin ? url.pathname + url.search : undefined;
+  }
+
+  send(request: HttpRequest, sink: Sink): UpstreamFlow {
+    const { method, headers, body, lasting, inSession = false, onEndpoint } = request;
+    const pool = lasting ? this.#pools.streams : this.#pools.calls;
+    const options: Dispatcher.DispatchOptions = { method, path: request.path ?? this.#path, headers, body };
+    let redirects = 0;
+    const reply = new HttpReply(sink, {
+      maxBytes: this.target.maxReplyBytes,
+      draining: this.#draining,
+      inSession,
+      onEndpoint,
+      redirect: (location) => {
+        const path = this.pathOf(location, options.path);
+        if (path === undefined || ++redirects > MAX_REDIRECTS) return false;
+        // A server that only wants another trailing slash will want it of every request.
+        if (path.replace(/\/(\?|$)/, '$1') === this.#path.replace(/\/(\?|$)/, '$1')) this.#path = path;
+        pool.dispatch(Object.assign(options, { path }), reply);
+        return true;
+      },
+    });
+    pool.dispatch(options, reply);
+    return reply;
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.#timer);
+    await Promise.all([this.#pools.calls.destroy(), this.#pools.streams.destroy()]);
+  }
+}

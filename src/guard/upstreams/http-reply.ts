@@ -1,0 +1,200 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import type { Transform } from 'node:stream';
+import { StringDecoder } from 'node:string_decoder';
+import { createParser, type EventSourceParser } from 'eventsource-parser';
+import type { Dispatcher } from 'undici';
+import { decoderFor, mediaType } from '../../protocol/content.js';
+import { envelopesIn } from '../../protocol/envelope.js';
+import { ERROR_CODE } from '../../protocol/jsonrpc.js';
+import { HEADER } from '../../protocol/revisions.js';
+import type { ReplyHead, Sink, UpstreamFlow } from '../pipeline/ports.js';
+import { type HeaderMap, NO_SUCH_SESSION, type Refusal, upstreamFailed } from '../pipeline/refusal.js';
+
+/** The upstream's other headers describe the upstream, or would undo the guard's own. */
+const PASSED_HEADERS = ['www-authenticate', 'retry-after', 'allow'];
+/** Many servers answer 400, not 404, to a session that they have forgotten. */
+const FORGOTTEN = /session|not initiali[sz]ed/i;
+const ABORTED = new Error('aborted');
+
+export interface ReplyOptions {
+  maxBytes: number;
+  /** Whether the request named a session. */
+  inSession: boolean;
+  /** Sends the request again if the location may be followed. */
+  redirect(location: string): boolean;
+  /** Replies that still have to end, though nobody reads them. */
+  draining: Set<HttpReply>;
+  /** Takes the `endpoint` event of legacy HTTP+SSE. */
+  onEndpoint?(url: string): void;
+}
+
+function passedHeaders(headers: IncomingHttpHeaders): HeaderMap {
+  return Object.fromEntries(
+    PASSED_HEADERS.flatMap((name) => (headers[name] ? [[name, [headers[name]].flat().join(', ')]] : [])),
+  );
+}
+
+/** Reads one HTTP response into a sink: a JSON body or an event stream, compressed or not. */
+export class HttpReply implements Dispatcher.DispatchHandler, UpstreamFlow {
+  readonly #sink: Sink;
+  readonly #options: ReplyOptions;
+  #controller: Dispatcher.DispatchController | undefined;
+  #state: 'reading' | 'redirected' | 'released' | 'ended' = 'reading';
+  #head: ReplyHead = { status: 200 };
+  #location: string | undefined;
+  #inflate: Transform | undefined;
+  #events: { parser: EventSourceParser; text: StringDecoder } | undefined;
+  #chunks: Buffer[] = [];
+  #size = 0;
+
+  constructor(sink: Sink, options: ReplyOptions) {
+    this.#sink = sink;
+    this.#options = options;
+  }
+
+  pause(): void {
+    if (this.#state !== 'reading') return;
+    if (this.#inflate) this.#inflate.pause();
+    else this.#controller?.pause();
+  }
+
+  resume(): void {
+    if (this.#inflate) this.#inflate.resume();
+    else this.#controller?.resume();
+  }
+
+  abort(): void {
+    if (this.#state === 'ended') return;
+    this.#state = 'ended';
+    this.#options.draining.delete(this);
+    this.#inflate?.destroy();
+    this.#controller?.abort(ABORTED);
+  }
+
+  /** Aborting would cost the connection, and the end of the reply is usually on its way. */
+  release(): void {
+    if (this.#state !== 'reading') return;
+    this.#state = 'released';
+    this.#options.draining.add(this);
+    this.resume();
+  }
+
+  onRequestStart(controller: Dispatcher.DispatchController): void {
+    this.#controller = controller;
+    if (this.#state === 'ended') controller.abort(ABORTED);
+  }
+
+  onResponseStart(
+    controller: Dispatcher.DispatchController,
+    status: number,
+    headers: IncomingHttpHeaders,
+  ): void {
+    if (status < 200) return;
+    if (status >= 300 && status < 400) {
+      this.#state = 'redirected';
+      this.#location = String(headers.location);
+      return;
+    }
+    const session = headers[HEADER.session];
+    const stream = status === 200 && mediaType(headers['content-type']) === 'text/event-stream';
+    this.#head = {
+      status,
+      stream,
+      session: typeof session === 'string' ? session : undefined,
+      headers: status >= 400 ? passedHeaders(headers) : undefined,
+    };
+    const inflate = decoderFor(headers['content-encoding']);
+    if (inflate === 'unsupported')
+      this.#fail(upstreamFailed('The upstream used an unknown Content-Encoding'));
+    else if (inflate) {
+      this.#inflate = inflate
+        .on('data', (chunk: Buffer) => this.#read(chunk))
+        .on('drain', () => controller.resume())
+        .on('end', () => this.#finish())
+        .on('error', (error) => this.#fail(upstreamFailed("The upstream's reply is damaged", error)));
+    }
+    if (!stream || this.#state !== 'reading') return;
+    this.#events = { parser: this.#createParser(), text: new StringDecoder() };
+    this.#sink.head(this.#head);
+  }
+
+  onResponseData(controller: Dispatcher.DispatchController, chunk: Buffer): void {
+    if (!this.#inflate) this.#read(chunk);
+    else if (!this.#inflate.write(chunk)) controller.pause();
+  }
+
+  onResponseEnd(): void {
+    this.#controller = undefined;
+    if (this.#state === 'redirected') {
+      this.#state = 'reading';
+      if (!this.#options.redirect(this.#location ?? ''))
+        this.#fail(upstreamFailed('The upstream redirects to another origin, or in a loop'));
+    } else if (this.#inflate) this.#inflate.end();
+    else this.#finish();
+  }
+
+  onResponseError(_: Dispatcher.DispatchController, error: Error): void {
+    this.#controller = undefined;
+    this.#fail(upstreamFailed('The upstream cannot be reached, or broke off its reply', error));
+  }
+
+  #createParser(): EventSourceParser {
+    const sink = this.#sink;
+    return createParser({
+      maxBufferSize: this.#options.maxBytes,
+      onEvent: ({ event = 'message', data, id }) => {
+        if (event === 'endpoint') this.#options.onEndpoint?.(data);
+        const envelopes = event === 'message' && data !== '' ? envelopesIn(data) : [];
+        // An event with an id and no data primes the client to resume (Transports, Sending Messages).
+        if (envelopes.length === 0 && id) sink.event({ id });
+        for (const envelope of envelopes)
+          sink.event({ envelope, id: envelope === envelopes.at(-1) ? id : undefined });
+      },
+      onRetry: (retry) => sink.event({ retry }),
+      onComment: (comment) => sink.event({ comment }),
+      onError: ({ type }) => type === 'max-buffer-size-exceeded' && this.#tooLarge(),
+    });
+  }
+
+  #read(chunk: Buffer): void {
+    if (this.#state !== 'reading') return;
+    if (this.#events) {
+      this.#events.parser.feed(this.#events.text.write(chunk));
+      return;
+    }
+    this.#size += chunk.length;
+    if (this.#size > this.#options.maxBytes) this.#tooLarge();
+    else this.#chunks.push(chunk);
+  }
+
+  #finish(): void {
+    const reading = this.#state === 'reading';
+    if (this.#state === 'released') this.#options.draining.delete(this);
+    this.#state = 'ended';
+    if (reading) this.#sink.end(this.#events ? undefined : this.#deliverBody());
+  }
+
+  #deliverBody(): Refusal | undefined {
+    const chunks = this.#chunks.splice(0);
+    const bytes = chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks);
+    const text = bytes.toString();
+    const { status } = this.#head;
+    if (this.#options.inSession) {
+      const gone = status === 404 && !text.includes(String(ERROR_CODE.methodNotFound));
+      if (gone || (status === 400 && text.length < 1000 && FORGOTTEN.test(text))) return NO_SUCH_SESSION;
+    }
+    this.#sink.head(this.#head);
+    if (text !== '') for (const envelope of envelopesIn(text, bytes)) this.#sink.event({ envelope });
+    return undefined;
+  }
+
+  #tooLarge(): void {
+    this.#fail(upstreamFailed(`The upstream's reply is larger than ${this.#options.maxBytes} bytes`));
+  }
+
+  #fail(failure: Refusal): void {
+    const reading = this.#state === 'reading' || this.#state === 'redirected';
+    this.abort();
+    if (reading) this.#sink.end(failure);
+  }
+}

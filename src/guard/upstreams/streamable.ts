@@ -1,0 +1,60 @@
+import { HEADER } from '../../protocol/revisions.js';
+import type { Caller } from '../pipeline/caller.js';
+import { DISCARD } from '../pipeline/own-request.js';
+import type { Sink, Upstream, UpstreamFlow, UpstreamRequest } from '../pipeline/ports.js';
+import { callerHeaders, requestHeaders } from './headers.js';
+import type { HttpClient } from './http-client.js';
+
+const DELETE_TIMEOUT_MS = 5000;
+
+/** A server that speaks Streamable HTTP, in either era. */
+export class StreamableUpstream implements Upstream {
+  readonly name: string;
+  readonly statePerUser = false;
+  readonly #client: HttpClient;
+  readonly #ending = new Set<Promise<void>>();
+
+  constructor(name: string, client: HttpClient) {
+    this.name = name;
+    this.#client = client;
+  }
+
+  send(request: UpstreamRequest, sink: Sink): UpstreamFlow {
+    const { envelope, session } = request;
+    return this.#client.send(
+      {
+        method: envelope ? 'POST' : 'GET',
+        headers: requestHeaders(this.#client.target.headers, request),
+        body: envelope?.bytes ?? envelope?.text,
+        lasting:
+          !envelope || ('method' in envelope.message && envelope.message.method === 'subscriptions/listen'),
+        inSession: session !== undefined,
+      },
+      sink,
+    );
+  }
+
+  endSession(session: string, caller?: Caller): Promise<void> {
+    const ending = new Promise<void>((resolve) => {
+      const headers = [...callerHeaders(this.#client.target.headers, caller), HEADER.session, session];
+      const end = (): void => {
+        clearTimeout(timer);
+        flow.abort();
+        this.#ending.delete(ending);
+        resolve();
+      };
+      const timer = setTimeout(end, DELETE_TIMEOUT_MS);
+      const flow = this.#client.send(
+        { method: 'DELETE', headers },
+        { ...DISCARD, end: () => queueMicrotask(end) },
+      );
+    });
+    this.#ending.add(ending);
+    return ending;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.#ending);
+    await this.#client.close();
+  }
+}

@@ -1,0 +1,54 @@
+import { tryParseJson } from '../base/json.js';
+import { membersOf, rewrite, sourceAt } from './json-source.js';
+import { isMessage, type RequestId, type RpcMessage } from './jsonrpc.js';
+
+/** A message with the text that it came in, which is what gets passed on. Neither is ever changed. */
+export interface Envelope<Message extends RpcMessage = RpcMessage> {
+  readonly message: Message;
+  readonly text: string;
+  /** The text as it arrived, if that saves encoding it again. */
+  readonly bytes?: Buffer;
+}
+
+export function envelopeOf<Message extends RpcMessage>(message: Message): Envelope<Message> {
+  return { message, text: JSON.stringify(message) };
+}
+
+/** The text of each member of a batch. */
+export function batchTexts(text: string): string[] {
+  return [...membersOf(text).values()].map(({ start, end }) => text.slice(start, end));
+}
+
+/** The messages in a line, event or body from a server. Anything else gives none. */
+export function envelopesIn(text: string, bytes?: Buffer): Envelope[] {
+  const value = tryParseJson(text);
+  if (!Array.isArray(value)) return isMessage(value) ? [{ message: value, text, bytes }] : [];
+  return batchTexts(text).flatMap((text, index) => {
+    const message: unknown = value[index];
+    return isMessage(message) ? [{ message, text }] : [];
+  });
+}
+
+/** @param message A changed copy of the envelope's message. */
+export function revised(envelope: Envelope, message: RpcMessage): Envelope {
+  return { message, text: rewrite(envelope.text, envelope.message, message) };
+}
+
+/** An id as JSON. A number that a double cannot hold is taken from the text. */
+export function idSource(text: string, id: RequestId): string {
+  const exact = typeof id === 'string' || Number.isSafeInteger(id);
+  return (exact ? undefined : sourceAt(text, ['id'])) ?? JSON.stringify(id);
+}
+
+/** The same request or response under another id, with every other character as it was. */
+export function withId({ message, text }: Envelope, id: RequestId, source: string): Envelope {
+  const span = membersOf(text).get('id');
+  const changed = { ...message, id };
+  if (!span) return envelopeOf(changed);
+  return { message: changed, text: text.slice(0, span.start) + source + text.slice(span.end) };
+}
+
+/** Valid JSON has line breaks only between its tokens, so they can go. Lines and events need that. */
+export function onOneLine(text: string): string {
+  return text.includes('\n') || text.includes('\r') ? text.replace(/[\r\n]+/g, ' ') : text;
+}
