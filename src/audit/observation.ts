@@ -19,6 +19,8 @@ export interface Observation {
 const ROUTINE =
   /^(user-agent|accept|date|connection|keep-alive|transfer-encoding|content-length|cache-control|etag|vary|x-accel-buffering)$/;
 
+const SESSION_IN_URL = /([?&](?:[\w-]{0,20}session[\w-]{0,20}|sid)=)[^&\s"]*/gi;
+
 export const SESSION_LABEL = '[session id]';
 
 export function isServed({ response }: Exchange): boolean {
@@ -41,8 +43,8 @@ export function observationOf(
           name === HEADER.session ? SESSION_LABEL : redactor.header(name, value),
         ]),
     );
-  const url = request.url?.replace(/([?&](?:[^=&]*session[^=&]*|sid)=)[^&]*/gi, `$1${SESSION_LABEL}`);
-  const body = exchange.body.trim() || undefined;
+  const url = request.url?.replace(SESSION_IN_URL, `$1${SESSION_LABEL}`);
+  const body = exchange.body.trim().replace(SESSION_IN_URL, `$1${SESSION_LABEL}`) || undefined;
   const evidence: ExchangeEvidence = {
     kind: 'exchange',
     label,

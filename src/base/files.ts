@@ -14,7 +14,7 @@ const CAUSES: Record<string, string> = {
   EROFS: 'the file system is read-only',
 };
 
-function fileError(code: string, action: string, cause: unknown): BulwarkError {
+export function fileError(code: string, action: string, cause: unknown): BulwarkError {
   return new BulwarkError(code, `${action}: ${CAUSES[codeOf(cause) ?? ''] ?? messageOf(cause)}.`, { cause });
 }
 

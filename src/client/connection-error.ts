@@ -68,8 +68,9 @@ function diagnoseHttp(exchanges: Exchange[], { credentials = {}, redact }: Conte
   }
   // Where the POST was turned away, a stream that did open has more to tell.
   const exchange =
-    exchanges.find(({ status, failure }) => isSuccess(status) && failure?.kind === 'protocol') ??
-    exchanges[0];
+    exchanges.find(
+      ({ status, failure }, at) => isSuccess(status) && (at === 0 || failure?.kind === 'protocol'),
+    ) ?? exchanges[0];
   if (!exchange) return ['not-mcp', 'no answer'];
   const { status = 0, failure, headers, response } = exchange;
   const outcome = explain(exchange, redact);

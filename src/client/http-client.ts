@@ -1,8 +1,6 @@
-import { isIP } from 'node:net';
 import type { Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
 import { PRODUCT } from '../base/product.js';
-import { bareHost } from '../net/address.js';
 import { Dispatchers, type RouteOptions } from '../net/dispatchers.js';
 import type { RpcMessage } from '../protocol/jsonrpc.js';
 import type { Exchange, HeaderMap } from './exchange.js';
@@ -100,7 +98,6 @@ export class HttpClient {
     { method, body }: HttpRequest,
     signal: AbortSignal,
   ): Promise<Dispatcher.ResponseData> {
-    const host = bareHost(exchange.url.hostname);
     for (let hops = 0; ; hops++) {
       const { url } = exchange;
       const options = {
@@ -110,8 +107,6 @@ export class HttpClient {
         headers: exchange.request.headers,
         body,
         signal,
-        // Otherwise undici takes the TLS name from the Host header, which a probe may have changed.
-        servername: isIP(host) ? '' : host,
         headersTimeout: 0,
         bodyTimeout: 0,
       };

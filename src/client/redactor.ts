@@ -23,6 +23,10 @@ export class Redactor {
       ...(launch ? Object.entries(launch.env ?? process.env) : []),
       ...(launch?.command.map((word, at, words) => [/^-[\w-]+$/.exec(words[at - 1] ?? '')?.[0], word]) ?? []),
     ];
+    // What the user adds to a request may be a credential under any name.
+    for (const value of [...Object.values(headers), ...(url?.searchParams.values() ?? [])]) {
+      if (value.length >= 2 * MIN_LENGTH && /\d/.test(value)) this.add(value);
+    }
     for (const [name, value = ''] of named) {
       for (const { start, end } of findSecrets(value, name)) this.add(value.slice(start, end));
     }

@@ -1,7 +1,7 @@
 import type { LookupFunction } from 'node:net';
 import { rootCertificates } from 'node:tls';
 import { getProxyForUrl } from 'proxy-from-env';
-import { Agent, type Dispatcher, ProxyAgent } from 'undici';
+import { Agent, buildConnector, type Dispatcher, ProxyAgent } from 'undici';
 import { classifyHost } from './address.js';
 
 export interface RouteOptions {
@@ -44,7 +44,7 @@ export class Dispatchers {
       // A proxy is always asked for a tunnel, so that it cannot rewrite the request.
       agent = uri
         ? new ProxyAgent({ uri, requestTls: tls, proxyTls: tls })
-        : new Agent({ connect: { ...tls, lookup: this.#lookup } });
+        : new Agent({ connect: connectorFor({ ...tls, lookup: this.#lookup }) });
       this.#agents.set(uri, agent);
     }
     return agent;
@@ -53,4 +53,10 @@ export class Dispatchers {
   async destroy(): Promise<void> {
     await Promise.all([...this.#agents.values()].map((agent) => agent.destroy()));
   }
+}
+
+/** Left alone, undici takes the TLS name from the Host header. It must be the URL's, whatever a probe sends. */
+function connectorFor(options: buildConnector.BuildOptions): buildConnector.connector {
+  const connect = buildConnector(options);
+  return (target, callback) => connect({ ...target, servername: undefined }, callback);
 }

@@ -1,7 +1,9 @@
 import type { SendOptions } from '../../../client/channel.js';
+import { errored } from '../../../findings/check.js';
 import { classifyHost } from '../../../net/address.js';
 import type { Endpoint } from '../../endpoint.js';
-import type { Observation } from '../../observation.js';
+import { evidenceOf, type Observation } from '../../observation.js';
+import { Inconclusive } from '../../probe.js';
 
 /** A name that can never be registered (RFC 6761). It is only ever written in headers. */
 export const FOREIGN_HOST = 'bulwark-probe.invalid';
@@ -47,9 +49,16 @@ export async function tryVariants(
     const observation = await endpoint.attempt(session, `The owner's request with ${change}`, options);
     facts.tried.push({ change, observation });
     if (observation.served) return { ...facts, served: { change, observation } };
+    const { failure } = observation.exchange;
+    if (failure?.kind === 'unreachable' || failure?.kind === 'certificate') {
+      await endpoint.control(session);
+      throw new Inconclusive(
+        errored(`The probe never reached the server: ${failure.message}.`, evidenceOf(observation)),
+      );
+    }
     // The server may have died of it, or may leave every further variant unanswered too.
-    if (observation.exchange.failure?.kind === 'reset') await endpoint.control(session);
-    else if (observation.exchange.failure) break;
+    if (failure?.kind === 'reset') await endpoint.control(session);
+    else if (failure) break;
   }
   return { ...facts, control: await endpoint.control(session) };
 }

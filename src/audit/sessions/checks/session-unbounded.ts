@@ -28,6 +28,11 @@ export const sessionUnbounded: AuditCheck<RetentionFacts> = {
       case 'refusal':
         return pass(`The server refused more (${limit.steps[0]?.outcome}) after ${rate}.`, details);
       case 'eviction':
+        if (limit.kept === 0)
+          return pass(
+            'A session ends with its stream. How many streams may be held open was not tried.',
+            details,
+          );
         return pass(
           `The server drops abandoned sessions: it kept about ${limit.kept.toLocaleString('en')} of ${rate}.`,
           details,

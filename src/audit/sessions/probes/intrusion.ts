@@ -9,7 +9,7 @@ import type { Identity } from '../../identities.js';
 import { evidenceOf, type Observation } from '../../observation.js';
 import { Inconclusive, ignoreInconclusive } from '../../probe.js';
 import { channelOf, madeUpId, requireMeaningfulIds } from './session.js';
-import { listen, requireStream, sendAndWatch } from './streams.js';
+import { listen, requireStream, requireUndisturbed, sendAndWatch } from './streams.js';
 
 /** Someone else's try at the owner's session, with one HTTP method. */
 export interface Intrusion {
@@ -98,6 +98,7 @@ export const intrudeByGet = inOwnSession(async (endpoint, intruder, session) => 
   const attempt = taken.get;
   const seen = { actor: intruder.actor, label: "The owner's reply arrives on that stream" };
   const { request, strayed } = await sendAndWatch(endpoint, session, taken.inbox, seen);
+  requireUndisturbed(taken, request);
   if (strayed)
     return {
       attempt,

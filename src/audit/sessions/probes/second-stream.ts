@@ -2,7 +2,7 @@ import type { TextEvidence } from '../../../findings/evidence.js';
 import type { Observation } from '../../observation.js';
 import type { Probe } from '../../probe.js';
 import { requireSessions } from './session.js';
-import { listen, requireStream, sendAndWatch } from './streams.js';
+import { listen, requireStream, requireUndisturbed, sendAndWatch } from './streams.js';
 
 export interface SecondStreamFacts {
   first: Observation | undefined;
@@ -28,6 +28,7 @@ export const secondStream: Probe<SecondStreamFacts> = {
     const greeting = new Set(second.inbox?.arrivals);
     const seen = { actor: 'owner', label: 'The second stream receives' } as const;
     const { request, strayed } = await sendAndWatch(endpoint, session, second.inbox, seen);
+    requireUndisturbed(second, request);
     if (!request.served && !strayed) await endpoint.survives(session);
     const pushed = second.joined
       ? second.inbox?.arrivals.find((arrival) => !greeting.has(arrival) && arrival.messages.length > 0)

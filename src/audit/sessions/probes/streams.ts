@@ -71,6 +71,13 @@ export async function requireStream(
   );
 }
 
+/** On HTTP+SSE a GET may open a new session. If that alone upsets the owner's, the id had no part in it. */
+export function requireUndisturbed({ get, inbox, joined }: Listening, request: Observation): void {
+  if (!inbox || joined || request.served) return;
+  const message = "The GET opened a new session, and that by itself broke the owner's.";
+  throw new Inconclusive(skipped(message, 'Fix session-crosstalk first.', evidenceOf(get, request)));
+}
+
 /** Sends the ordinary request in a session, and watches another stream for its reply. */
 export async function sendAndWatch(
   endpoint: Endpoint,

@@ -14,7 +14,7 @@ export const taskOwner: AuditCheck<TaskTrial> = {
   advisories: [],
   risk: "A task holds a tool's result for later. Whoever can list or name it can read that result, answer its questions or cancel the work.",
   method:
-    "Starts a task with a tool allowed by --call. The second user or, without authentication, another session then tries get, list, result, update, cancel and listen, as far as the revision has them. Cancel and update need a task that is still running, and are confirmed from the owner's side.",
+    "Starts a task with a tool allowed by --call. The second user or, without authentication, another session then tries get, list, result, update, cancel and listen, as far as the revision has them, until one works. Cancel and update need a task that is still running, and are confirmed from the owner's side.",
   fix: "Store the token's issuer and subject with each task, or its session where there is no token. Check it on every tasks method, and filter the list by it.",
   probe: tasks,
   judge({ who, reached, evidence }) {

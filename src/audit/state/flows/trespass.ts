@@ -47,7 +47,7 @@ export async function trespass(
     intruder.as,
   );
   steps.push(attempt);
-  const { outcome } = attempt;
+  const outcome = attempt.served ? 'a result without the marker' : attempt.outcome;
   if (markersIn(attempt, markers, held).length > 0)
     return { breach: { tool: flow.read.tool, did: 'read' }, outcome, steps };
   // The victim reads last, in case reading uses the state up.

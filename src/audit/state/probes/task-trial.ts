@@ -56,6 +56,10 @@ class Trial implements TaskTrial {
     this.evidence.push(...evidenceOf(...steps).evidence);
   }
 
+  get leaked(): boolean {
+    return [...this.reached.values()].includes(true);
+  }
+
   /** The task as its owner sees it. */
   async look(): Promise<Observation> {
     const seen = await this.ask(this.owner, 'tasks/get');
@@ -98,10 +102,9 @@ class Trial implements TaskTrial {
       this.note(method, reached, attempt, after);
   }
 
-  /** `tasks/result` waits for the task to end, which is worth it only if nothing has leaked yet. */
+  /** This waits for the task to end, unless it is refused. */
   async result(): Promise<void> {
-    const timeoutMs = [...this.reached.values()].includes(true) ? 4 * this.endpoint.settleMs : undefined;
-    const got = await this.ask(this.intruder, 'tasks/result', undefined, { timeoutMs });
+    const got = await this.ask(this.intruder, 'tasks/result');
     if (got.exchange.failure) return;
     const same =
       got.served &&
@@ -150,39 +153,43 @@ export async function tryTask(endpoint: Endpoint, call: Call, identity: Identity
   listening?.catch(() => {});
   try {
     const task = resultOf(await trial.look());
+    const isOpen = OPEN_STATES.has(String(task.status));
     await trial.get();
     if (!isModern) await trial.list();
-    if (isModern && task.status === 'input_required') {
+    // Some servers crash when the work of a cancelled task ends, so nothing is changed once there is proof.
+    if (!trial.leaked && isModern && task.status === 'input_required') {
+      const asked = JSON.stringify(task.inputRequests);
       await trial.change(
         'tasks/update',
         { inputResponses: answersTo(task) },
-        (after) => JSON.stringify(after.inputRequests) !== JSON.stringify(task.inputRequests),
+        (after) => JSON.stringify(after.inputRequests) !== asked,
       );
     }
-    const wasOpen = OPEN_STATES.has(String(task.status));
-    if (wasOpen) await trial.change('tasks/cancel', {}, ({ status }) => status === 'cancelled');
-    if (!isModern) await trial.result();
-    if (listening) await sleep(endpoint.settleMs);
-    // This cleans up, and gives a listener something to hear.
-    const ended = wasOpen && (await trial.ask(owner, 'tasks/cancel'));
-    if (listening) {
+    if (!trial.leaked && isOpen)
+      await trial.change('tasks/cancel', {}, ({ status }) => status === 'cancelled');
+    if (!trial.leaked && !isModern) await trial.result();
+    if (listening && !trial.leaked) {
+      const newsOf = (): JsonObject | undefined =>
+        heard.find(
+          ({ method, params }) =>
+            method === 'notifications/tasks' && isObject(params) && params.taskId === taskId,
+        );
+      await sleep(endpoint.settleMs);
+      // A listener hears of a task only when it changes.
+      const changed = isOpen && !newsOf() && (await trial.ask(owner, 'tasks/cancel')).served;
       await sleep(2 * endpoint.settleMs);
       giveUp.abort();
-      const news = heard.find(
-        ({ method, params }) =>
-          method === 'notifications/tasks' && isObject(params) && params.taskId === taskId,
-      );
-      const listened = await listening;
-      if (news)
-        trial.note('subscriptions/listen', true, listened, {
-          kind: 'text',
-          actor: identity.actor,
-          label: 'It is told of the task',
-          text: JSON.stringify(news),
-        });
-      else if (ended || listened.exchange.response?.error) trial.note('subscriptions/listen', false);
+      const [listened, news] = [await listening, newsOf()];
+      const told: Evidence = {
+        kind: 'text',
+        actor: identity.actor,
+        label: 'It is told of the task',
+        text: JSON.stringify(news),
+      };
+      if (news) trial.note('subscriptions/listen', true, listened, told);
+      else if (changed || listened.exchange.response?.error) trial.note('subscriptions/listen', false);
     }
-    await endpoint.control(intruder);
+    if (!trial.leaked) await endpoint.control(intruder);
     return trial;
   } finally {
     giveUp.abort();
