@@ -5,8 +5,9 @@ import type { Flow } from '../audit/state/flows/flow.js';
 import { BulwarkError } from '../base/errors.js';
 import { TOKEN_VARIABLES } from '../client/credentials.js';
 import { createReport, type Report } from '../findings/report.js';
-import { type AuthFlags, readAuthOptions } from './audit-auth-options.js';
+import type { AuthFlags } from './audit-auth-options.js';
 import { type InputFlags, readInputOptions } from './audit-inputs-options.js';
+import { withAuthOptions } from './audit-login.js';
 import { readStateOptions, type StateFlags } from './audit-state-options.js';
 import type { Work } from './long-work.js';
 import { readAccess, readTarget, type TargetSettings } from './read-target.js';
@@ -87,10 +88,10 @@ async function auditOne(base: TargetSettings & AuditOptions, flags: ServerFlags)
   } = flags;
   const settings: AuditOptions = { ...base, calls, load, maxSessions, expiryMs, maxAuthFailures, only, skip };
   const write = writeHandles && (await (await import('./write-handles.js')).prepareHandlesFile(writeHandles));
-  for (const read of [readStateOptions, readInputOptions, readAuthOptions])
+  for (const read of [readStateOptions, readInputOptions])
     Object.assign(settings, await read(flags, settings));
   const confirmed: Flow[] = [];
-  const report = await audit({ ...settings, onFlow: (flow) => confirmed.push(flow) });
+  const report = await withAuthOptions(flags, { ...settings, onFlow: (flow) => confirmed.push(flow) }, audit);
   if (write)
     await write(confirmed).catch((error: Error) =>
       report.notes.push({ message: error.message, incomplete: true }),

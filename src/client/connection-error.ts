@@ -63,7 +63,7 @@ function diagnoseHttp(exchanges: Exchange[], { credentials = {}, redact }: Conte
       : [
           'token-needed',
           `the server refused a request without a token with ${said}`,
-          'Put a token in MCP_BULWARK_TOKEN.',
+          'Put a token in MCP_BULWARK_TOKEN, or let `audit --login` sign you in.',
         ];
   }
   // Where the POST was turned away, a stream that did open has more to tell.
