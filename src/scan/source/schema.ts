@@ -1,12 +1,12 @@
-import { codeOf, type Step } from './flow/frame.js';
-import type { Node } from './syntax/node.js';
+import { cached } from './cached.js';
+import type { Step } from './flow/frame.js';
+import type { Language } from './syntax/languages.js';
+import { dotted, type Node } from './syntax/node.js';
 import type { SourceFile } from './syntax/parse.js';
 
 interface Declaration {
-  file: SourceFile;
   node: Node;
-  /** The schema or the type, as written. */
-  text: string;
+  isNarrow: boolean;
 }
 
 /** Zod, JSON Schema, Pydantic, mcp-go, dry-schema, and the fields of Go and C# types. */
@@ -14,6 +14,8 @@ const NARROW =
   /\.(number|boolean|enum|nativeEnum|literal|regex|uuid|refine|date|datetime|int|ip)\(|\btype["']? ?(:|=>) ?["':](number|integer|boolean)|\b(enum|pattern)["']? ?(:|=)|With(Number|Boolean)|\.(Enum|Pattern)\(|^[*[\]]*(Optional\[)?(u?int\d*|long|float\d*|double|bool|Literal|Guid)\b/;
 const TEXT = /\.string\(|\btype["']? ?(:|=>) ?["':]string|WithString|^[*[\]]*(Optional\[)?str(ing)?\b/;
 const RECORD = /\.object\(|\bproperties\b/;
+/** `id: IdSchema.optional()` stands for that schema. */
+const NAMED = /^(?:\w+\.)?(\w+(?:Schema|Enum|SCHEMA))\b(?!\.(?:safeP|p)arse)/;
 const MAX_TEXT = 2000;
 
 const keyOf = (name: string): string => name.toLowerCase().replaceAll('_', '');
@@ -29,48 +31,50 @@ function declarationOf(file: SourceFile, node: Node): [name: string, text: strin
   return isOption && node.args[0]?.kind === 'literal' ? [node.args[0].text, written(node)] : undefined;
 }
 
+/** The schemas and types in a file, by the name that they declare. */
+function declarationsIn(file: SourceFile): Map<string, Declaration[]> {
+  const found = file.nodes.flatMap((node) => {
+    const [name, text] = declarationOf(file, node) ?? [];
+    return name && text && !RECORD.test(text) ? { node, name, text } : [];
+  });
+  const texts = new Map(found.map(({ name, text }) => [name, text]));
+  const declarations = new Map<string, Declaration[]>();
+  for (const { node, name, text } of found) {
+    const named = NAMED.exec(text)?.[1];
+    const schema = named ? text + (texts.get(named) ?? '') : text;
+    // A schema from another file that cannot be read gets the benefit of the doubt.
+    const isNarrow = NARROW.test(schema) || (named !== undefined && !texts.has(named));
+    if (!isNarrow && !TEXT.test(schema)) continue;
+    const list = declarations.get(keyOf(name)) ?? [];
+    declarations.set(keyOf(name), list);
+    list.push({ node, isNarrow });
+  }
+  return declarations;
+}
+
 /**
  * Tells whether a tool's schema holds an argument to a number, a choice or a pattern. Schemas are
  * found by the argument's name: in the tool's own declaration, else in its file, else anywhere.
  */
 export function schemasIn(files: readonly SourceFile[]): (argument: string, step: Step) => boolean {
-  const declarations = new Map<string, Declaration[]>();
-  const fill = (): void => {
-    for (const file of files) {
-      for (const node of file.nodes) {
-        const [name, text] = declarationOf(file, node) ?? [];
-        if (!name || !text || RECORD.test(text)) continue;
-        const list = declarations.get(keyOf(name)) ?? [];
-        declarations.set(keyOf(name), list);
-        list.push({ file, node, text });
-      }
-    }
-  };
-  /** `id: IdSchema.optional()` stands for that schema. */
-  const expand = ({ text }: Declaration): string => {
-    const [, name = ''] = /^(?:\w+\.)?(\w*(?:Schema|Enum|Type))\b/i.exec(text) ?? [];
-    return text + (declarations.get(keyOf(name))?.[0]?.text ?? '');
-  };
-  return (argument, { run, file }) => {
-    const { tool = run.entry } = run;
-    // Python and C# declare an argument in the handler's own parameters, which have been judged.
+  const inFile = cached(declarationsIn);
+  const anywhere = cached((language: Language) => {
+    const all = files.filter((file) => file.language === language).flatMap((file) => [...inFile(file)]);
+    return new Set(all.filter(([, list]) => list.some(({ isNarrow }) => isNarrow)).map(([key]) => key));
+  });
+  return (argument, { run: { entry, tool = entry }, file }) => {
+    // Where the argument is a parameter of the handler, its type there has been judged.
     if (
-      run.entry.node.kind === 'function' &&
-      run.entry.node.parameters.some(
-        ({ target }) => codeOf({ file: run.entry.file, node: target }) === argument,
-      )
+      entry.node.kind === 'function' &&
+      entry.node.parameters.some(({ target }) => dotted(target) === argument)
     )
       return false;
-    if (declarations.size === 0) fill();
-    const all = (declarations.get(keyOf(argument.replace(/.*\./, ''))) ?? []).filter(
-      (one) => one.file.language === file.language && (NARROW.test(expand(one)) || TEXT.test(expand(one))),
-    );
-    const scopes: ((one: Declaration) => boolean)[] = [
-      (one) => one.file === tool.file && one.node.start >= tool.node.start && one.node.end <= tool.node.end,
-      (one) => one.file === file || one.file === tool.file,
-      () => true,
-    ];
-    const nearest = scopes.map((inScope) => all.filter(inScope)).find((found) => found.length > 0);
-    return nearest?.some((one) => NARROW.test(expand(one))) ?? false;
+    const key = keyOf(argument.slice(argument.lastIndexOf('.') + 1));
+    const nearby = [...new Set([tool.file, file])].flatMap((one) => inFile(one).get(key) ?? []);
+    const own = inFile(tool.file)
+      .get(key)
+      ?.filter(({ node }) => node.start >= tool.node.start && node.end <= tool.node.end);
+    const nearest = own?.length ? own : nearby;
+    return nearest.length > 0 ? nearest.some(({ isNarrow }) => isNarrow) : anywhere(file.language).has(key);
   };
 }

@@ -1,5 +1,6 @@
-import { dirname } from 'node:path';
-import { isBeside } from './flow/definitions.js';
+import { dirname, sep } from 'node:path';
+import { cached } from './cached.js';
+import { isInside } from './flow/definitions.js';
 import type { Flow } from './flow/project.js';
 import type { SourceFile } from './syntax/parse.js';
 
@@ -35,51 +36,74 @@ export function servesHttp(file: SourceFile): boolean {
   return HTTP.test(file.code);
 }
 
-/** Judges each file by the files that run with it, so that the servers of one repository stay apart. */
-export function servingIn(files: readonly SourceFile[], uses: Flow['uses']): (file: SourceFile) => Serving {
-  const users = new Map<SourceFile, SourceFile[]>();
-  for (const [user, used] of uses)
-    for (const file of used) users.set(file, [...(users.get(file) ?? []), user]);
-  const cached = <T>(compute: (file: SourceFile) => T): ((file: SourceFile) => T) => {
-    const known = new Map<SourceFile, T>();
-    return (file) => known.get(file) ?? (known.set(file, compute(file)).get(file) as T);
+/** What the text of a file, or of any of several, shows. */
+type Sign = 'http' | 'stdio' | 'authentication' | 'users';
+
+function signsOf(file: SourceFile): Sign[] {
+  const { code } = file;
+  const http = servesHttp(file);
+  const shown: Record<Sign, boolean> = {
+    http,
+    stdio: STDIO.test(code),
+    authentication: AUTHENTICATION.test(code) || (REFUSAL.test(code) && (http || TAKES_REQUESTS.test(code))),
+    users: USERS.test(code),
   };
-  const marksOf = cached((file) => ({
-    http: servesHttp(file),
-    stdio: STDIO.test(file.code),
-    users: USERS.test(file.code),
-    authenticates:
-      AUTHENTICATION.test(file.code) ||
-      (REFUSAL.test(file.code) && (servesHttp(file) || TAKES_REQUESTS.test(file.code))),
-  }));
-  return cached((file) => {
-    const related = new Set([file]);
-    for (const one of related) for (const user of users.get(one) ?? []) related.add(user);
-    const callers = [...related].map(marksOf);
-    // The files of a Go package are one program, and the C# SDK finds tools by their attributes.
-    for (const other of files) {
-      if (other.language === 'go' && isBeside(file, other) && !isProgram(file, other)) related.add(other);
-      if (
-        other.language === 'csharp' &&
-        /AddMcpServer/.test(other.code) &&
-        !/AddMcpServer/.test(file.code) &&
-        file.path.startsWith(dirname(other.path).replace(/^\.$/, ''))
-      )
-        related.add(other);
-    }
-    for (const one of related) for (const used of uses.get(one) ?? []) related.add(used);
-    const marks = [...related].map(marksOf);
-    const http = marks.some((mark) => mark.http);
-    return {
-      http,
-      stdioOnly: !http && marks.some((mark) => mark.stdio),
-      authenticates: marks.some((mark) => mark.authenticates),
-      hasUsers: callers.some((mark) => mark.authenticates) && marks.some((mark) => mark.users),
-    };
-  });
+  return (Object.keys(shown) as Sign[]).filter((sign) => shown[sign]);
 }
 
-/** Two files with a `main` each are two programs, even in one folder. */
-function isProgram(...files: SourceFile[]): boolean {
-  return files.every(({ code }) => code.includes('func main('));
+/** Every file that can be reached from these. */
+function reach(
+  start: Iterable<SourceFile>,
+  edges: ReadonlyMap<SourceFile, Iterable<SourceFile>>,
+): Set<SourceFile> {
+  const reached = new Set(start);
+  for (const file of reached) for (const next of edges.get(file) ?? []) reached.add(next);
+  return reached;
+}
+
+/** Whether a file starts a program, in the languages whose files run together without imports. */
+function isProgram({ language, code }: SourceFile): boolean {
+  return language === 'go'
+    ? code.includes('func main(')
+    : language === 'csharp' && code.includes('AddMcpServer');
+}
+
+/** Judges each file by the files that run with it, so that the servers of one repository stay apart. */
+export function servingIn(files: readonly SourceFile[], uses: Flow['uses']): (file: SourceFile) => Serving {
+  const users = new Map(files.map((file) => [file, new Set<SourceFile>()]));
+  for (const [user, used] of uses) for (const file of used) users.get(file)?.add(user);
+  const signsOfFile = cached(signsOf);
+  const signsOfAll = (some: Iterable<SourceFile>): Set<Sign> => new Set([...some].flatMap(signsOfFile));
+  const programs = new Set(files.filter(isProgram));
+  // The files of a Go package are one program, and the C# SDK finds tools by their attributes.
+  const besideGo = cached((folder: string) => {
+    const siblings = files.filter((file) => file.language === 'go' && dirname(file.path) === folder);
+    return siblings.filter((file) => programs.has(file)).length > 1
+      ? new Set<Sign>()
+      : signsOfAll(reach(siblings, uses));
+  });
+  const aboveCsharp = cached((folder: string) => {
+    const above = [...programs].filter(
+      ({ language, path }) => language === 'csharp' && isInside(`${folder}${sep}`, dirname(path)),
+    );
+    return signsOfAll(reach(above, uses));
+  });
+  return cached((file) => {
+    const callers = reach([file], users);
+    const beside =
+      file.language === 'go'
+        ? besideGo
+        : file.language === 'csharp' && !programs.has(file)
+          ? aboveCsharp
+          : undefined;
+    const around = beside?.(dirname(file.path)) ?? [];
+    const signs = new Set([...signsOfAll(reach(callers, uses)), ...around]);
+    return {
+      http: signs.has('http'),
+      stdioOnly: signs.has('stdio') && !signs.has('http'),
+      authenticates: signs.has('authentication'),
+      // A shared module may offer authentication that this server never applies.
+      hasUsers: signs.has('users') && [...signsOfAll(callers), ...around].includes('authentication'),
+    };
+  });
 }

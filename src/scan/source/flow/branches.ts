@@ -1,7 +1,7 @@
 import type { Node } from '../syntax/node.js';
 import { type Frame, lookUp, scopeIn } from './frame.js';
 import type { Machine } from './machine.js';
-import { isTracked, oneOf, type Test, testsOf, UNKNOWN, type Value } from './value.js';
+import { amend, isTracked, oneOf, type Test, testsOf, UNKNOWN, type Value } from './value.js';
 
 /** The names that an arm declares for itself. */
 function ownNames(node: Node, names = new Set<string>()): Set<string> {
@@ -67,7 +67,7 @@ export function evaluateBranch(
   merge(frame, written, exhaustive);
   // As in `[part for part in parts if ok(part)]` or `ok(a) ? true : false`, the tests go with the result.
   return tests.length > 0
-    ? { ...oneOf(results), tests: testsOf([...results, condition]) }
+    ? amend(oneOf(results), { tests: testsOf([...results, condition]) })
     : results.length > 0
       ? oneOf(results)
       : UNKNOWN;

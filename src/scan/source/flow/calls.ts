@@ -1,104 +1,29 @@
-import { dotted, type Node, type NodeOf } from '../syntax/node.js';
-import { declarationsIn } from './definitions.js';
-import { type Call, type Frame, scopeIn, stepAt } from './frame.js';
+import type { NodeOf } from '../syntax/node.js';
+import { type Call, type Frame, stepAt } from './frame.js';
+import { callProject, runCallback } from './functions.js';
 import { hazardsOfName, testing, testsOfCall } from './guards.js';
 import { handlerIn, isRequestHandler, registersHandler } from './handlers.js';
 import { resultOf } from './library.js';
 import type { Machine } from './machine.js';
 import {
+  amend,
   type Closure,
   concat,
   has,
   isTracked,
   listOf,
-  oneOf,
-  type Scope,
+  type Test,
   testsOf,
   UNKNOWN,
   type Value,
 } from './value.js';
 import { elementOf, noteAccess, noteListing, readField, refOf, store } from './variables.js';
 
-/** How many calls deep an argument is followed. */
-export const MAX_CALL_DEPTH = 6;
-
-const NUMERIC = /^(number|boolean|u?int\d*|long|float\d*|double|bool)\??$/;
 const TABLE_READS = /^(get|fetch|pop|delete|Load|TryGetValue|TryRemove|GetValueOrDefault|Get)$/;
 const TABLE_WRITES = /^(set|setdefault|setex|store|Store|Set|Add|TryAdd)$/;
 const TABLE_LISTS = /^(values|keys|entries|items|forEach|each|map|Range|Select)$/;
 const STATIC_CLASS = /^(System\.(IO\.)?)?([A-Z][a-z]\w*|URI|CGI|string)$/;
 const GROWS = /^(push|append|extend|concat|Add|AddRange|Append|AppendLine|WriteString)$/;
-
-/** Makes the functions of a body known before the statements that use them. */
-export function hoist(body: Node, { file }: Pick<Frame, 'file'>, scope: Scope): void {
-  for (const node of declarationsIn(body))
-    scope.values.set(node.name, { ...UNKNOWN, closure: { file, node, scope } });
-}
-
-/** Evaluates a function's body in a frame, and gives what it returns. */
-export function enter(
-  machine: Machine,
-  frame: Frame,
-  node: NodeOf<'function'>,
-  args: readonly Value[],
-  named?: ReadonlyMap<string, Value>,
-): Value {
-  node.parameters.forEach(({ target, type }, position) => {
-    const value =
-      named?.get(dotted(target)) ?? (type === 'keyword' && named ? undefined : args[position]) ?? UNKNOWN;
-    store(machine, frame, target, NUMERIC.test(type) && has(value, 'argument') ? UNKNOWN : value);
-  });
-  hoist(node.body, frame, frame.scope);
-  const last = machine.evaluate(node.body, frame);
-  return oneOf(frame.ended ? frame.returned : [...frame.returned, last]);
-}
-
-/** A callback of a tool runs as part of it: it sees the arguments, and the checks made so far. */
-function runCallback(machine: Machine, frame: Frame, closure: Closure, element: Value): Value {
-  if (frame.stack.includes(closure.node) || !machine.canFollow()) return UNKNOWN;
-  frame.run.defined.delete(closure);
-  const scope = scopeIn(closure.scope, frame.run);
-  const inner = {
-    ...frame,
-    file: closure.file,
-    scope,
-    stack: [...frame.stack, closure.node],
-    returned: [],
-    ended: false,
-  };
-  if (closure.file !== frame.file) inner.within = closure.node;
-  const result = enter(machine, inner, closure.node, [element]);
-  // `names.forEach((name) => { command += name })` writes to the caller's variable.
-  for (const [name, value] of scope.values) {
-    const isParameter = closure.node.parameters.some(({ target }) => dotted(target) === name);
-    const outer = closure.scope === frame.scope && !isParameter && frame.scope.values.get(name);
-    if (outer) frame.scope.values.set(name, oneOf([value, outer]));
-  }
-  return result;
-}
-
-function callProject(machine: Machine, frame: Frame, closure: Closure, call: Call): Value {
-  const { run, stack } = frame;
-  const given = [...call.args, ...call.options.values()];
-  const isLocal = closure.scope.run === run && !!run.tool;
-  const tracked = isLocal || given.some((value) => isTracked(value) || (run.tool && value.closure));
-  // Without arguments to follow, one step still shows what a tool stores, or where a server listens.
-  const limit = tracked ? MAX_CALL_DEPTH : run.tool || given.length > 0 ? 1 : 0;
-  if (stack.length >= limit || stack.includes(closure.node) || !machine.canFollow())
-    return machine.summaryOf(closure);
-  if (isLocal) run.defined.delete(closure);
-  const scope = scopeIn(closure.scope, run);
-  const inner = {
-    run,
-    file: closure.file,
-    within: closure.node,
-    scope,
-    stack: [...stack, closure.node],
-    returned: [],
-    ended: false,
-  };
-  return enter(machine, inner, closure.node, call.args, call.options.size > 0 ? call.options : undefined);
-}
 
 /** What a library call does to its receiver and to the variables that it is given to fill. */
 function applyEffects(machine: Machine, frame: Frame, call: Call, result: Value): void {
@@ -125,7 +50,7 @@ function applyEffects(machine: Machine, frame: Frame, call: Call, result: Value)
 }
 
 function callLibrary(machine: Machine, frame: Frame, call: Call, callee: Value): Value {
-  machine.trace.calls.push(call);
+  if (call.node.args.length > 0 || isTracked(call.receiver)) machine.trace.calls.push(call);
   const callbacks = call.args.flatMap(({ closure }) =>
     frame.run.tool && closure?.scope.run === frame.run && !isRequestHandler(closure.node)
       ? runCallback(machine, frame, closure, elementOf(call.receiver))
@@ -140,12 +65,29 @@ function callLibrary(machine: Machine, frame: Frame, call: Call, callee: Value):
   const tests = [...testsOfCall(call), ...asks];
   // `relative_to` throws where the path is outside.
   if (call.method === 'relative_to') frame.run.tests = [...frame.run.tests, ...tests];
-  return { ...result, ref: result.ref ?? refOf(callee, '()'), members: callee.members, tests };
+  return amend(result, { ref: result.ref ?? refOf(callee, '()'), members: callee.members, tests });
 }
 
 /** A handler may be wrapped: `server.tool(name, logged(async (args) => …))`. */
 function handlerAmong(args: readonly Value[]): Closure | undefined {
   return args.findLast(({ closure }) => closure)?.closure ?? handlerIn(args.at(-1)?.fields ?? new Map());
+}
+
+/** An import may have been renamed, and `mcp.tool()(handler)` calls the result of `tool`. */
+function lastNameOf(ref: string): string {
+  return ref.slice(ref.lastIndexOf('.') + 1).replace('()', '');
+}
+
+/** A function that is named like a check is taken for one, unless the tests that it made show a flaw. */
+function trustName(
+  { run }: Frame,
+  { args, options, method }: Call,
+  isReadable: boolean,
+  made: readonly Test[],
+): void {
+  if (made.some((test) => test.loosePrefix)) return;
+  const trusted = testing([...args, ...options.values()], hazardsOfName(method, isReadable));
+  if (trusted.length > 0) run.tests = [...run.tests, ...trusted];
 }
 
 export function evaluateCall(machine: Machine, frame: Frame, node: NodeOf<'call'>): Value {
@@ -156,7 +98,7 @@ export function evaluateCall(machine: Machine, frame: Frame, node: NodeOf<'call'
       ? readField(machine, frame, receiver, target.name)
       : machine.evaluate(target, frame);
   const written = target.kind === 'member' || target.kind === 'name' ? target.name : '';
-  const method = (callee.closure ? written : /([\w?!]+)(\(\))?$/.exec(callee.ref ?? '')?.[1]) ?? written;
+  const method = target.kind === 'member' || callee.closure ? written : lastNameOf(callee.ref ?? '');
 
   const args: Value[] = [];
   const options = new Map<string, Value>();
@@ -174,8 +116,7 @@ export function evaluateCall(machine: Machine, frame: Frame, node: NodeOf<'call'
   const isStatic = receiver.pieces === UNKNOWN.pieces && STATIC_CLASS.test(receiver.ref ?? '');
   const isMethod = target.kind === 'member' && receiver.module === undefined && !isStatic;
   const given = closure || options.size > 0 ? options : (args.at(-1)?.fields ?? options);
-  const call: Call = {
-    ...stepAt(frame, node),
+  const call: Call = Object.assign(stepAt(frame, node), {
     node,
     callee: callee.ref ?? '',
     method,
@@ -183,7 +124,7 @@ export function evaluateCall(machine: Machine, frame: Frame, node: NodeOf<'call'
     args,
     options: given,
     isMethod,
-  };
+  });
 
   const handler = registersHandler(frame.file.language, call.callee, method) ? handlerAmong(args) : undefined;
   if (handler) {
@@ -194,11 +135,9 @@ export function evaluateCall(machine: Machine, frame: Frame, node: NodeOf<'call'
   const result = closure
     ? callProject(machine, frame, closure, call)
     : callLibrary(machine, frame, call, callee);
-  // A function that is named like a check is taken for one, unless its code showed a flaw.
-  const made = [...frame.run.tests.filter((test) => !before.includes(test)), ...(result.tests ?? [])];
-  const isLoose = made.some((test) => test.loosePrefix);
-  const trusted = testing([...args, ...options.values()], isLoose ? [] : hazardsOfName(method, !!closure));
-  if (trusted.length > 0) frame.run.tests = [...frame.run.tests, ...trusted];
-  const wrapped = args.findLast((arg) => arg.closure)?.closure;
-  return { ...result, shared: false, closure: wrapped ?? result.closure };
+  if (frame.run.tool)
+    trustName(frame, call, !!closure, [...frame.run.tests.slice(before.length), ...(result.tests ?? [])]);
+  // A function that is given a function may wrap it, as a logger or an error handler does.
+  const wrapped = isMethod ? undefined : args.findLast((arg) => arg.closure)?.closure;
+  return amend(result, { shared: false, closure: wrapped });
 }

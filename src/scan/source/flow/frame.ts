@@ -1,6 +1,6 @@
 import type { Node, NodeOf } from '../syntax/node.js';
 import type { SourceFile } from '../syntax/parse.js';
-import type { Closure, Scope, Site, Test, Value } from './value.js';
+import { amend, type Closure, type Scope, type Site, type Test, type Value } from './value.js';
 
 /** One walk through a file's top level, or through one function and what it calls. */
 export interface Run {
@@ -89,7 +89,7 @@ export function scopeIn(parent: Scope | undefined, run: Run): Scope {
 export function lookUp({ scope, run }: Frame, name: string): Value | undefined {
   for (let at: Scope | undefined = scope; at; at = at.parent) {
     const value = at.values.get(name);
-    if (value) return at.run === run ? value : { ...value, shared: true };
+    if (value) return at.run === run ? value : amend(value, { shared: true });
   }
   return undefined;
 }

@@ -1,9 +1,18 @@
 import type { Call } from './frame.js';
-import { HAZARDS, type Hazard, literalOf, originsOf, outlineOf, type Test, type Value } from './value.js';
+import {
+  HAZARDS,
+  type Hazard,
+  has,
+  literalOf,
+  originsOf,
+  outlineOf,
+  type Test,
+  type Value,
+} from './value.js';
 
 /** Tests of every argument in some values. */
 export function testing(values: readonly Value[], hazards: readonly Hazard[], more?: Partial<Test>): Test[] {
-  if (hazards.length === 0) return [];
+  if (hazards.length === 0 || !values.some((value) => has(value, 'argument'))) return [];
   const labels = values.flatMap((value) => originsOf(value, 'argument').map(({ label }) => label));
   return [...new Set(labels)].map((argument) => ({ argument, hazards, ...more }));
 }
@@ -65,6 +74,7 @@ export function testsOfCall(call: Call): Test[] {
   const method = call.method.toLowerCase().replace(/\?$/, '');
   // Go has functions where the others have methods.
   const operands = call.isMethod ? [call.receiver, ...call.args] : call.args;
+  if (!operands.some((operand) => has(operand, 'argument'))) return [];
   const [subject, other] = operands;
   if (MATCHES.test(method) || (method === 'exec' && call.isMethod)) return testing(operands, HAZARDS);
   if (CONFINES.test(method)) return testing(operands, ['path']);

@@ -1,12 +1,24 @@
 import { dotted, type Node, type NodeOf } from '../syntax/node.js';
 import { evaluateBranch } from './branches.js';
-import { evaluateCall, hoist } from './calls.js';
+import { evaluateCall } from './calls.js';
 import { type Frame, lookUp, scopeIn } from './frame.js';
+import { hoist } from './functions.js';
 import { testsOfLookup } from './guards.js';
 import { handlerIn, isDeclaredHandler } from './handlers.js';
 import type { Machine } from './machine.js';
 import { evaluateOperation } from './operations.js';
-import { afterTests, has, isTracked, listOf, literalOf, text, UNKNOWN, type Value } from './value.js';
+import {
+  afterTests,
+  amend,
+  has,
+  isTracked,
+  listOf,
+  literalOf,
+  madeOf,
+  text,
+  UNKNOWN,
+  type Value,
+} from './value.js';
 import { noteAccess, noteBinding, readField, readIndex, readName, store } from './variables.js';
 
 function evaluateList(machine: Machine, frame: Frame, node: NodeOf<'list'>): Value {
@@ -24,7 +36,7 @@ function evaluateList(machine: Machine, frame: Frame, node: NodeOf<'list'>): Val
   });
   const handler = handlerIn(fields);
   if (handler) machine.serve(handler, { file: frame.file, node });
-  return { pieces: record.pieces, fields };
+  return amend(madeOf(record.pieces), { fields });
 }
 
 function evaluateAssign(machine: Machine, frame: Frame, node: NodeOf<'assign'>): Value {
@@ -51,11 +63,11 @@ function evaluateAssign(machine: Machine, frame: Frame, node: NodeOf<'assign'>):
 function evaluateClass(machine: Machine, frame: Frame, node: NodeOf<'class'>): Value {
   const outer = frame.scope;
   const members = scopeIn(outer, frame.run);
-  const value = { ...UNKNOWN, members };
+  const value = amend(UNKNOWN, { members });
   outer.values.set(node.name, value);
-  members.values.set('this', { ...value, ref: 'this' }).set(BASES, text(node.bases));
-  hoist(node.body, frame, members);
+  members.values.set('this', amend(value, { ref: 'this' })).set(BASES, text(node.bases));
   frame.scope = members;
+  hoist(node.body, frame);
   machine.evaluate(node.body, frame);
   frame.scope = outer;
   return value;
@@ -68,10 +80,10 @@ function evaluateFunction(machine: Machine, frame: Frame, node: NodeOf<'function
   const { file, scope, run } = frame;
   const hoisted = scope.values.get(node.name)?.closure;
   const closure = hoisted?.node === node ? hoisted : { file, node, scope };
-  if (node.name && !hoisted) scope.values.set(node.name, { ...UNKNOWN, closure });
+  if (node.name && !hoisted) scope.values.set(node.name, amend(UNKNOWN, { closure }));
   if (isDeclaredHandler(closure, literalOf(lookUp(frame, BASES)) ?? '')) machine.serve(closure, closure);
   else run.defined.add(closure);
-  return { ...UNKNOWN, closure };
+  return amend(UNKNOWN, { closure });
 }
 
 /** What a node evaluates to, as far as the source tells. It notes in the trace what the node does. */
@@ -90,7 +102,7 @@ export function evaluateNode(machine: Machine, frame: Frame, node: Node): Value 
       const [object, key] = [machine.evaluate(node.object, frame), machine.evaluate(node.key, frame)];
       noteAccess(machine, frame, node, node.object, object, key);
       const value = afterTests(readIndex(machine, frame, object, key), frame.run.tests);
-      return has(key, 'argument') ? { ...value, tests: testsOfLookup(object, key) } : value;
+      return has(key, 'argument') ? amend(value, { tests: testsOfLookup(object, key) }) : value;
     }
     case 'call':
       return afterTests(evaluateCall(machine, frame, node), frame.run.tests);
@@ -117,8 +129,8 @@ export function evaluateNode(machine: Machine, frame: Frame, node: Node): Value 
       return UNKNOWN;
     case 'import': {
       const module = node.module.replace(/^node:/, '');
-      if (node.name === undefined) return { ...UNKNOWN, ref: module, module };
-      return readField(machine, frame, { ...UNKNOWN, ref: module, module }, node.name);
+      if (node.name === undefined) return amend(UNKNOWN, { ref: module, module });
+      return readField(machine, frame, amend(UNKNOWN, { ref: module, module }), node.name);
     }
     case 'block': {
       let last = UNKNOWN;

@@ -4,12 +4,14 @@ import { COUNTER, originOfField, ownerBy, predictableBy } from './origins.js';
 import {
   ARGUMENTS,
   afterTests,
+  amend,
   concat,
   from,
   has,
   isTracked,
   listOf,
   literalOf,
+  madeOf,
   OPAQUE,
   oneOf,
   text,
@@ -51,12 +53,12 @@ export function format(template: Value, args: readonly Value[]): Value {
 }
 
 function join({ receiver, args, isMethod, file }: Call): Value {
-  if (receiver.items) return { pieces: receiver.pieces };
+  if (receiver.items) return madeOf(receiver.pieces);
   // Python has the separator for a receiver.
   const isFunction = !isMethod || (file.language === 'python' && /^\W*$/.test(literalOf(receiver) ?? 'x'));
   const separator = literalOf(args[0])?.trim();
   if (!isFunction && (args.length === 0 || separator === '' || separator === ','))
-    return { pieces: receiver.pieces };
+    return madeOf(receiver.pieces);
   return concat(isFunction ? args : [receiver, ...args], '/');
 }
 
@@ -64,7 +66,7 @@ function replace({ receiver, args, callee }: Call): Value {
   // `re.sub(pattern, new, text)`, `strings.Replace(text, old, new)` and `Regex.Replace(text, pattern, new)`.
   const [subject = UNKNOWN, needle] =
     callee === 're.sub' ? [args[2], args[0]] : /^(strings|Regex)\./.test(callee) ? args : [receiver, ...args];
-  return afterTests({ pieces: subject.pieces }, testing([subject], hazardsOfNeedle(literalOf(needle))));
+  return afterTests(madeOf(subject.pieces), testing([subject], hazardsOfNeedle(literalOf(needle))));
 }
 
 /** A field of a record, or of the arguments, that a call names in a string. */
@@ -92,9 +94,9 @@ export function resultOf(call: Call): Value {
   if (WITH_DEFAULT.test(callee)) return oneOf([UNKNOWN, ...args.slice(1, 2)]);
   if (JOINS.test(method)) return join(call);
   if (REPLACES.test(method)) return replace(call);
-  if (method === 'urljoin') return { pieces: args[1]?.pieces ?? UNKNOWN.pieces };
+  if (method === 'urljoin') return madeOf(args[1]?.pieces ?? UNKNOWN.pieces);
   if (/^(Sprint|Concat)$/.test(method)) return concat(args);
-  if (/^(Rel|relative|relpath|GetRelativePath)$/.test(method)) return { pieces: oneOf(args).pieces };
+  if (/^(Rel|relative|relpath|GetRelativePath)$/.test(method)) return madeOf(oneOf(args).pieces);
   if (/^FindFirst(Value)?$/.test(method)) return from('owner');
   if (/^(cwd|getcwd|Getwd|pwd|GetCurrentDirectory)$/.test(method)) return text('.');
   if (method === 'JoinHostPort') return concat(args, ':');
@@ -105,24 +107,23 @@ export function resultOf(call: Call): Value {
   if (FORMATS.test(method) && !has(receiver, 'predictable')) {
     return isMethod ? format(receiver, [...args, ...options.values()]) : format(first, args.slice(1));
   }
-  if (has(receiver, 'predictable')) return { pieces: receiver.pieces };
+  if (has(receiver, 'predictable')) return madeOf(receiver.pieces);
   if (
     /^(len|size|length|count|Add|increment)$/.test(method) &&
     (receiver.shared || first.shared) &&
     !isTracked(first)
   )
     return method === 'Add' && literalOf(first) !== '1' ? OPAQUE : COUNTER;
-  if (DERIVES.test(method) && has(first, 'predictable')) return { pieces: first.pieces };
+  if (DERIVES.test(method) && has(first, 'predictable')) return madeOf(first.pieces);
   if (KEEPS.test(method)) {
     const subject = isMethod ? receiver : first;
-    return {
-      pieces: subject.pieces,
+    return amend(madeOf(subject.pieces), {
       items: subject.items,
       ref: method === 'promisify' ? subject.ref : undefined,
-    };
+    });
   }
   // A constructor keeps what it is given by name, and its other arguments as items.
   if (/^[A-Z]/.test(method))
-    return { ...(ownerBy(method) ?? OPAQUE), fields: options, items: args.length > 0 ? args : undefined };
+    return amend(ownerBy(method) ?? OPAQUE, { fields: options, items: args.length > 0 ? args : undefined });
   return ownerBy(method.replace(/^get_?/i, '')) ?? OPAQUE;
 }

@@ -5,7 +5,7 @@ import { testsOfOperation } from './guards.js';
 import { format } from './library.js';
 import type { Machine } from './machine.js';
 import { COUNTER } from './origins.js';
-import { concat, has, listOf, literalOf, oneOf, testsOf, UNKNOWN, type Value } from './value.js';
+import { amend, concat, has, listOf, literalOf, oneOf, testsOf, UNKNOWN, type Value } from './value.js';
 import { elementOf, noteListing, store } from './variables.js';
 
 function add(operands: readonly Value[]): Value {
@@ -50,6 +50,6 @@ export function evaluateOperation(machine: Machine, frame: Frame, node: NodeOf<'
     case 'or':
       return oneOf(operands);
     default:
-      return { ...UNKNOWN, tests: [...testsOf(operands), ...testsOfOperation(operator, operands)] };
+      return amend(UNKNOWN, { tests: [...testsOf(operands), ...testsOfOperation(operator, operands)] });
   }
 }

@@ -1,4 +1,4 @@
-import { ARGUMENTS, from, has, literalOf, OPAQUE, originsOf, type Value } from './value.js';
+import { ARGUMENTS, from, has, literalOf, madeOf, OPAQUE, originsOf, type Value } from './value.js';
 
 /** Matched against the `ref` of what is read or called. */
 const PREDICTABLE: [ref: RegExp, label: string][] = [
@@ -64,12 +64,12 @@ export function originOfField(object: Value, key: string): Value | undefined {
     /^(href|host(name)?|Host|netloc|parents?|AbsoluteUri|FullName)$/.test(key) &&
     /(url|uri|parse|split|path|resolve)\(\)$/i.test(ref)
   )
-    return { pieces: object.pieces };
+    return madeOf(object.pieces);
   if (argument && object.pieces.length === 1) {
     if (/^(name|stem|suffix)$/.test(key) && /Path|resolve/.test(ref)) return undefined;
-    return { pieces: [{ ...argument, label: `${argument.label}.${key}`.slice(0, 200) }] };
+    return madeOf([{ ...argument, label: `${argument.label}.${key}`.slice(0, 200) }]);
   }
-  if (has(object, 'predictable')) return { pieces: object.pieces };
+  if (has(object, 'predictable')) return madeOf(object.pieces);
   if (/^(Utc)?Now$|^TickCount/.test(key)) return predictableBy(`${ref}.${key}`);
   if (key === 'Value' && has(object, 'owner')) return from('owner');
   return ownerBy(key) ?? (has(object, 'opaque') ? OPAQUE : undefined);

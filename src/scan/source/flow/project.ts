@@ -1,8 +1,8 @@
 import type { Node } from '../syntax/node.js';
 import type { SourceFile } from '../syntax/parse.js';
-import { enter, hoist } from './calls.js';
 import { Definitions } from './definitions.js';
 import { type Frame, type Run, scopeIn, stepAt, type Trace } from './frame.js';
+import { enter, hoist } from './functions.js';
 import { argumentsOf } from './handlers.js';
 import { evaluateNode } from './interpreter.js';
 import type { Machine } from './machine.js';
@@ -86,7 +86,7 @@ class Project implements Machine {
     if (known) return known;
     const frame = this.#start({ file, node: file.root }, undefined);
     this.#scopes.set(file, frame.scope);
-    hoist(file.root, frame, frame.scope);
+    hoist(file.root, frame);
     this.evaluate(file.root, frame);
     return frame.scope;
   }
@@ -142,10 +142,6 @@ export function traceProject(files: readonly SourceFile[]): Flow {
   for (const file of files) project.runFile(file);
   project.runFunctions();
   const { trace, uses, runs, steps } = project;
-  return {
-    ...trace,
-    uses,
-    handlers: new Set(runs.flatMap(({ tool }) => tool ?? [])).size,
-    cutShort: steps <= 0,
-  };
+  const handlers = new Set(runs.flatMap(({ tool }) => tool ?? [])).size;
+  return { ...trace, uses, handlers, cutShort: steps <= 0 };
 }

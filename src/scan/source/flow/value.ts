@@ -80,8 +80,25 @@ export interface Value {
 const MAX_PIECES = 64;
 const MAX_LITERAL = 2000;
 
-export const from = (kind: Origin['kind'], label = ''): Value => ({ pieces: [{ kind, label }] });
-export const text = (literal: string): Value => ({ pieces: [literal] });
+/** A copy with some changes. Values are copied at every step, so all of them get one shape in V8. */
+export function amend(value: Value, changes: Partial<Value>): Value {
+  return {
+    pieces: changes.pieces ?? value.pieces,
+    items: changes.items ?? value.items,
+    fields: changes.fields ?? value.fields,
+    ref: changes.ref ?? value.ref,
+    module: changes.module ?? value.module,
+    members: changes.members ?? value.members,
+    closure: changes.closure ?? value.closure,
+    shared: changes.shared ?? value.shared,
+    tests: changes.tests ?? value.tests,
+  };
+}
+
+export const madeOf = (pieces: readonly Piece[]): Value => amend({ pieces }, {});
+
+export const from = (kind: Origin['kind'], label = ''): Value => madeOf([{ kind, label }]);
+export const text = (literal: string): Value => madeOf([literal]);
 export const UNKNOWN = from('unknown');
 export const OPAQUE = from('opaque');
 export const ARGUMENTS = from('arguments');
@@ -130,19 +147,20 @@ export function concat(values: readonly Value[], separator = ''): Value {
     if (position > 0 && separator) add(separator);
     value.pieces.forEach(add);
   });
-  return { pieces: pieces.length > 1 ? pieces.filter((piece) => piece !== '') : pieces };
+  return madeOf(pieces.length > 1 ? pieces.filter((piece) => piece !== '') : pieces);
 }
 
 export function listOf(items: readonly Value[]): Value {
-  return { ...concat(items, ' '), items: items.slice(0, MAX_PIECES) };
+  return amend(concat(items, ' '), { items: items.slice(0, MAX_PIECES) });
 }
 
 export function withField(record: Value, name: string, value: Value): Value {
   const full = (record.fields?.size ?? 0) >= MAX_PIECES;
-  return full ? record : { ...record, fields: new Map(record.fields).set(name, value) };
+  return full ? record : amend(record, { fields: new Map(record.fields).set(name, value) });
 }
 
 export function testsOf(values: readonly Value[]): Test[] {
+  if (!values.some((value) => value.tests?.length)) return [];
   return [...new Set(values.flatMap((value) => value.tests ?? []))];
 }
 
@@ -168,7 +186,7 @@ export function oneOf(values: readonly Value[]): Value {
   // A predictable fallback, as for a missing `randomUUID`, is not what normally runs.
   if (has(best, 'predictable') && values.some((value) => has(value, 'opaque'))) best = concat([best, OPAQUE]);
   const tests = testsOf(values);
-  return tests.length > 0 ? { ...best, tests } : best;
+  return tests.length > 0 ? amend(best, { tests }) : best;
 }
 
 /** Marks the arguments in a value with the tests that they have passed. */
@@ -181,9 +199,8 @@ export function afterTests(value: Value, tests: readonly Test[]): Value {
       ? { ...piece, passed: [...new Set([...(piece.passed ?? []), ...passed])] }
       : piece;
   });
-  return {
-    ...value,
+  return amend(value, {
     pieces,
-    items: value.items?.map((item) => afterTests({ ...item, items: undefined }, tests)),
-  };
+    items: value.items?.map((item) => afterTests(item.items ? madeOf(item.pieces) : item, tests)),
+  });
 }

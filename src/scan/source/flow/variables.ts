@@ -2,7 +2,7 @@ import { dotted, type Node } from '../syntax/node.js';
 import { type Frame, lookUp, stepAt } from './frame.js';
 import type { Machine } from './machine.js';
 import { originOfField, ownerBy } from './origins.js';
-import { has, isTracked, literalOf, oneOf, UNKNOWN, type Value, withField } from './value.js';
+import { amend, has, isTracked, literalOf, madeOf, oneOf, UNKNOWN, type Value, withField } from './value.js';
 
 /** Chains of calls can be long, and only the end of one is ever matched. */
 export function refOf(object: Value, suffix: string): string {
@@ -11,8 +11,8 @@ export function refOf(object: Value, suffix: string): string {
 
 export function readName(machine: Machine, frame: Frame, name: string): Value {
   const local = lookUp(frame, name);
-  const value = local ?? { ...(machine.global(name, frame.file) ?? UNKNOWN), shared: true };
-  return value.ref ? value : { ...value, ref: name };
+  const value = local ?? amend(machine.global(name, frame.file) ?? UNKNOWN, { shared: true });
+  return value.ref ? value : amend(value, { ref: name });
 }
 
 export function readField(machine: Machine, frame: Frame, object: Value, name: string): Value {
@@ -24,18 +24,17 @@ export function readField(machine: Machine, frame: Frame, object: Value, name: s
       : machine.global(name, frame.file, object.module));
   // A low-level handler is known by what it reads: `request.params.arguments`.
   if (has(value, 'arguments') && frame.stack.length === 0) frame.run.tool ??= frame.run.entry;
-  return {
-    ...(value ?? UNKNOWN),
+  return amend(value ?? UNKNOWN, {
     ref: value?.ref?.endsWith(')') ? value.ref : refOf(object, `.${name}`),
     shared: object.shared,
     // `os.path` is a module too.
     module: value ? value.module : object.module && `${object.module}.${name}`,
-  };
+  });
 }
 
 /** Any element of a collection. */
 export function elementOf(collection: Value): Value {
-  return collection.items?.length ? oneOf(collection.items) : { pieces: collection.pieces };
+  return collection.items?.length ? oneOf(collection.items) : madeOf(collection.pieces);
 }
 
 export function readIndex(machine: Machine, frame: Frame, object: Value, key: Value): Value {
@@ -71,7 +70,7 @@ function tableName(table: Node): string {
 
 export function noteBinding(machine: Machine, frame: Frame, at: Node, name: string, value: Value): void {
   if (value.pieces !== UNKNOWN.pieces || value.closure)
-    machine.trace.bindings.push({ ...stepAt(frame, at), name, value });
+    machine.trace.bindings.push(Object.assign(stepAt(frame, at), { name, value }));
 }
 
 /**
@@ -82,7 +81,7 @@ export function store(machine: Machine, frame: Frame, target: Node, value: Value
   switch (target.kind) {
     case 'name': {
       const owner = isTracked(value) || literalOf(value) !== undefined ? undefined : ownerBy(target.name);
-      frame.scope.values.set(target.name, owner ? { ...value, ...owner } : value);
+      frame.scope.values.set(target.name, owner ? amend(value, { pieces: owner.pieces }) : value);
       return;
     }
     case 'member': {
@@ -97,10 +96,14 @@ export function store(machine: Machine, frame: Frame, target: Node, value: Value
           store(machine, frame, item.value, readField(machine, frame, value, item.name));
         // Of Go's `value, err := f()`, both get the value: `err` may be the outcome of a check.
         else
-          store(machine, frame, item, {
-            ...((isTuple(value) ? value.items?.[position] : value) ?? UNKNOWN),
-            tests: value.tests,
-          });
+          store(
+            machine,
+            frame,
+            item,
+            amend((isTuple(value) ? value.items?.[position] : value) ?? UNKNOWN, {
+              tests: value.tests,
+            }),
+          );
       });
       return;
   }

@@ -2,7 +2,7 @@ import type { DocumentPath } from '../../../analysis/documents/index.js';
 import { isObject } from '../../../base/json.js';
 import type { Entry } from './dependency.js';
 
-/** Readers of the lock files that are JSON, YAML or TOML. */
+/** Readers of the lock files that are JSON. */
 export type DocumentReader = (document: unknown) => Entry<DocumentPath>[];
 
 function field(value: unknown, key: string): unknown {
@@ -18,9 +18,9 @@ function entry(name: unknown, version: unknown, at: DocumentPath): Entry<Documen
   return typeof name === 'string' && typeof version === 'string' ? [{ name, version, at }] : [];
 }
 
-/** `name@1.2.3`, also as pnpm writes it: `/name@1.2.3(peer@4)`, or `/name/1.2.3_peer@4` before version 6. */
+/** `name@1.2.3`. */
 function specified(specifier: unknown, at: DocumentPath): Entry<DocumentPath>[] {
-  const [, name, version] = /^\/?((?:@[^/]+\/)?[^@/]+)[@/]([^(_]+)/.exec(String(specifier)) ?? [];
+  const [, name, version] = /^(@?[^@]+)@(.+)/.exec(String(specifier)) ?? [];
   return entry(name, version, at);
 }
 
@@ -45,22 +45,9 @@ export const readPackageLock: DocumentReader = (lock) => {
   });
 };
 
-export const readPnpmLock: DocumentReader = (lock) =>
-  entriesOf(lock, 'packages').flatMap(([key]) => specified(key, ['packages', key]));
-
 export const readBunLock: DocumentReader = (lock) =>
   entriesOf(lock, 'packages').flatMap(([key, one]) =>
     Array.isArray(one) ? specified(one[0], ['packages', key]) : [],
-  );
-
-/** uv, Poetry and PDM have `[[package]]`, and pylock.toml (PEP 751) has `[[packages]]`. */
-export const readPythonLock: DocumentReader = (lock) =>
-  ['package', 'packages'].flatMap((list) =>
-    entriesOf(lock, list).flatMap(([index, one]) =>
-      field(field(one, 'source'), 'editable')
-        ? []
-        : entry(field(one, 'name'), field(one, 'version'), [list, index, 'version']),
-    ),
   );
 
 export const readPipfileLock: DocumentReader = (lock) =>

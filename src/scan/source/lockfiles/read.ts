@@ -1,4 +1,4 @@
-import { parseDocument, type Syntax } from '../../../analysis/documents/index.js';
+import { parseDocument } from '../../../analysis/documents/index.js';
 import { positionsIn } from '../../../analysis/documents/positions.js';
 import type { Ecosystem } from '../../advisories/advisory.js';
 import { advisoriesOf } from '../../advisories/match.js';
@@ -7,31 +7,30 @@ import * as documents from './documents.js';
 import * as texts from './texts.js';
 
 type Format = { name: RegExp; ecosystem: Ecosystem } & (
-  | { syntax: Syntax; read: documents.DocumentReader }
-  | { syntax?: undefined; read: texts.TextReader }
+  | { isJson: true; read: documents.DocumentReader }
+  | { isJson?: false; read: texts.TextReader }
 );
 
 const FORMATS: readonly Format[] = [
   {
     name: /\/(package-lock|npm-shrinkwrap)\.json$/,
     ecosystem: 'npm',
-    syntax: 'json',
+    isJson: true,
     read: documents.readPackageLock,
   },
-  { name: /\/pnpm-lock\.yaml$/, ecosystem: 'npm', syntax: 'yaml', read: documents.readPnpmLock },
-  { name: /\/bun\.lock$/, ecosystem: 'npm', syntax: 'json', read: documents.readBunLock },
+  { name: /\/pnpm-lock\.yaml$/, ecosystem: 'npm', read: texts.readPnpmLock },
+  { name: /\/bun\.lock$/, ecosystem: 'npm', isJson: true, read: documents.readBunLock },
   { name: /\/yarn\.lock$/, ecosystem: 'npm', read: texts.readYarnLock },
   {
     name: /\/((uv|poetry|pdm)\.lock|pylock\.toml)$/,
     ecosystem: 'pypi',
-    syntax: 'toml',
-    read: documents.readPythonLock,
+    read: texts.readPythonLock,
   },
-  { name: /\/Pipfile\.lock$/, ecosystem: 'pypi', syntax: 'json', read: documents.readPipfileLock },
+  { name: /\/Pipfile\.lock$/, ecosystem: 'pypi', isJson: true, read: documents.readPipfileLock },
   { name: /requirements([^/]*|\/[^/]+)\.txt$/, ecosystem: 'pypi', read: texts.readRequirements },
   { name: /\/go\.mod$/, ecosystem: 'go', read: texts.readGoMod },
   { name: /\/(Gemfile\.lock|gems\.locked)$/, ecosystem: 'rubygems', read: texts.readGemfileLock },
-  { name: /\/packages\.lock\.json$/, ecosystem: 'nuget', syntax: 'json', read: documents.readNugetLock },
+  { name: /\/packages\.lock\.json$/, ecosystem: 'nuget', isJson: true, read: documents.readNugetLock },
   { name: /\.csproj$|\/Directory\.(Packages|Build)\.props$/, ecosystem: 'nuget', read: texts.readMsbuild },
 ];
 
@@ -58,9 +57,9 @@ export async function readLockFile(file: string, text: string, format: Format): 
     }
     return [...releases.values()];
   };
-  if (!format.syntax) return known(format.read(text), positionsIn(file, text));
+  if (!format.isJson) return known(format.read(text), positionsIn(file, text));
   const { value, locate } = await parseDocument(file, text, {
-    syntax: format.syntax,
+    syntax: 'json',
     allowRepeatedKeys: true,
   });
   return known(format.read(value), (at) => locate(at, 'key'));

@@ -1,6 +1,9 @@
 import type { Entry } from './dependency.js';
 
-/** Readers of the lock files that have a syntax of their own. */
+/**
+ * Readers of the lock files that go by lines. Those in YAML and TOML are among them: programs write
+ * them in one layout, and a full parse of a large one takes longer than the scan of its project.
+ */
 export type TextReader = (text: string) => Entry<number>[];
 
 function matches(text: string, pattern: RegExp): Entry<number>[] {
@@ -16,6 +19,20 @@ export const readYarnLock: TextReader = (text) =>
   matches(
     text,
     /^"?(?:@?[^@\s"]+@npm:(?=@?[^@\s",]+@))?(?<name>@?[^@\s"]+)@(?!workspace:).*\r?\n[ \t]+version:? "?(?<version>[^\s"]+)/gm,
+  );
+
+/** The keys of `packages`: `name@1.2.3`, `/name@1.2.3(peer@4)`, or `/name/1.2.3_peer@4` before version 6. */
+export const readPnpmLock: TextReader = (text) =>
+  matches(
+    text,
+    /^(?: {2}| {4}|\t)['"]?\/?(?<name>(?:@[\w.-]+\/)?[\w.-]+)[@/](?<version>\d[^(_'":\s]*)\S*:(?: \{\})?[ \t]*$/gm,
+  );
+
+/** uv, Poetry and PDM have `[[package]]`, and pylock.toml (PEP 751) has `[[packages]]`. */
+export const readPythonLock: TextReader = (text) =>
+  matches(
+    text,
+    /^[ \t]*name *= *["'](?<name>[\w.-]+)["']\s+version *= *["'](?<version>[^"'\s]+)(?!\S*\s+source = \{ editable)/gm,
   );
 
 export const readRequirements: TextReader = (text) =>

@@ -79,7 +79,7 @@ const bare = (text: string): string => text.replace(/<.*/s, '');
 export const CSHARP: Adapter = {
   opaque: new Set(['using_directive', 'type_argument_list', 'attribute', 'type_parameter_list']),
   gaps: [
-    [/(?<=[=(,:?>{] |[(]|return |^ {1,80})\[\]/gm, '""'],
+    [/(?<=[=(,:?>{] |[(]|return |^ {0,80})\[\]/gm, '""'],
     // Of a conditional's branches, the first is kept.
     [/^[ \t]{0,80}#el(se|if)\b[\s\S]{0,4000}?#endif/gm, ''],
     [/^[ \t]{0,80}#(if\b|endif\b|[:!]).*/gm, ''],
