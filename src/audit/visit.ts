@@ -1,7 +1,8 @@
 import type { SendOptions } from '../client/channel.js';
 import type { Connection } from '../client/connection.js';
 import type { Mode } from '../client/dialer.js';
-import type { Exchange } from '../client/exchange.js';
+import { type Exchange, isSuccess } from '../client/exchange.js';
+import { StreamableChannel } from '../client/streamable-channel.js';
 import { errored } from '../findings/check.js';
 import type { Call } from './calls.js';
 import type { Endpoint } from './endpoint.js';
@@ -32,6 +33,17 @@ export interface Visit {
   steps: Observation[];
 }
 
+/** A caller who was refused would be refused a DELETE too, so the owner ends that session. */
+async function leave({ run }: Endpoint, connection: Connection, served: boolean): Promise<boolean> {
+  const { http } = connection;
+  if (served || !(http instanceof StreamableChannel) || http.sessionId === undefined)
+    return connection.close();
+  const deletion = await http.terminate({ credentials: run.identities.owner.credentials });
+  deletion.close();
+  http.abandon();
+  return isSuccess(deletion.status);
+}
+
 /** Connects afresh, and sends the harmless request or makes `call`. At most one request is refused. */
 export async function visit(endpoint: Endpoint, visitor: Visitor, call?: Call): Promise<Visit> {
   const { run } = endpoint;
@@ -54,6 +66,7 @@ export async function visit(endpoint: Endpoint, visitor: Visitor, call?: Call): 
   };
   const { connect = () => connection.handshake(options) } = visitor;
   const steps: Observation[] = [];
+  let served = false;
   try {
     const sentAt = Date.now();
     if (connect) steps.push(await run.observe(`${who} connects`, identity, () => connect(connection)));
@@ -64,9 +77,10 @@ export async function visit(endpoint: Endpoint, visitor: Visitor, call?: Call): 
     const [opening] = steps;
     if (opening && !opening.served) return { served: false, last: opening, steps };
     const last = await ask();
-    return { served: last.served, last, steps: [...steps, last] };
+    served = last.served;
+    return { served, last, steps: [...steps, last] };
   } finally {
-    if (!(await connection.close())) run.sessionsLeftBehind++;
+    if (!(await leave(endpoint, connection, served))) run.sessionsLeftBehind++;
     // On a server that mixes sessions up, this one has spoilt the one that probes share.
     if (connection.http?.sessionId !== undefined) await endpoint.release({ all: true });
   }

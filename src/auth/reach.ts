@@ -53,7 +53,9 @@ export class Reach {
 
   readonly send: Send = async (request) => {
     const url = await this.admit(request.url);
-    const { timeoutMs, signal, headers } = this.#options;
+    const { timeoutMs, headers } = this.#options;
+    // Cleaning up goes on after an interruption.
+    const signal = request.method === 'DELETE' ? undefined : this.#options.signal;
     try {
       return await sendDirect(
         { ...request, headers: { ...(url.origin === this.#target.origin && headers), ...request.headers } },

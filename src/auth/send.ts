@@ -1,5 +1,6 @@
 import { type Dispatcher, request } from 'undici';
 import { isObject, type JsonObject, tryParseJson } from '../base/json.js';
+import { PRODUCT } from '../base/product.js';
 import { clip } from '../base/visible.js';
 
 export interface OAuthRequest {
@@ -29,7 +30,13 @@ export async function sendDirect(
     signal = AbortSignal.timeout(TIMEOUT_MS),
   }: { dispatcher?: Dispatcher; signal?: AbortSignal } = {},
 ): Promise<OAuthReply> {
-  const { statusCode, headers, body } = await request(url, { ...options, dispatcher, signal });
+  const { statusCode, headers, body } = await request(url, {
+    ...options,
+    // Firewalls in front of issuers often refuse a request without one.
+    headers: { 'user-agent': `${PRODUCT.name}/${PRODUCT.version}`, ...options.headers },
+    dispatcher,
+    signal,
+  });
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of body) {

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { decodeJwt, decodeProtectedHeader } from 'jose';
 import { afterAll, describe, expect, it } from 'vitest';
 import { startIssuer } from '../support/issuer.js';
@@ -59,9 +60,9 @@ describe('forged tokens', () => {
   });
 
   it('keeps to the limit, and says what it did not try', async () => {
-    const server = await guardedBy((token, { url }) => token === JWT || url.pathname !== '/mcp');
-    const { verdicts, said } = await auditAuth(server.url, { tokens: { owner: JWT }, maxAuthFailures: 2 });
-    expect(server.log.filter(({ status }) => status === 401)).toHaveLength(2);
+    const server = await guardedBy((token) => token === JWT);
+    const { verdicts, said } = await auditAuth(server.url, { tokens: { owner: JWT }, maxAuthFailures: 3 });
+    expect(server.log.filter(({ status }) => status === 401)).toHaveLength(3);
     expect(verdicts).toMatchObject({
       'auth-invalid-token': 'pass',
       'auth-query-token': 'skipped',
@@ -109,6 +110,31 @@ it("takes a key in the target's URL for its credential", async () => {
   expect(JSON.stringify(report)).not.toContain(key);
 });
 
+it('does not call a cookie forged for a change to one that the server never reads', async () => {
+  const server = await guardedBy((_, { headers }) => headers.cookie?.includes(`sid=${KEY}`));
+  const tokens = { owner: `sid=${KEY}; theme=dark-with-a-very-long-name-indeed` };
+  const { verdicts } = await auditAuth(server.url, { tokens, authHeader: 'cookie' });
+  expect(verdicts['auth-invalid-token']).toBe('pass');
+});
+
+it('counts every refusal where sessions open without a token', async () => {
+  const server = await serve((request) => {
+    const allowed = request.headers.authorization === `Bearer ${JWT}`;
+    if (!allowed && !/"(initialize|notifications\/initialized)"/.test(request.body)) return UNAUTHORIZED;
+    return request.method === 'DELETE'
+      ? {}
+      : { ...(answerMcp(request) ?? { status: 404 }), headers: { 'mcp-session-id': randomUUID() } };
+  });
+  const { verdicts, report } = await auditAuth(server.url, { tokens: { owner: JWT }, maxAuthFailures: 7 });
+  expect(verdicts).toMatchObject({
+    'auth-required': 'pass',
+    'auth-invalid-token': 'pass',
+    'auth-bypass': 'pass',
+  });
+  expect(server.log.filter(({ status }) => status === 401)).toHaveLength(7);
+  expect(report.notes).toEqual([]);
+});
+
 it('leaves OAuth out for a scheme of the server’s own', async () => {
   const server = await guardedBy((_, { headers }) => headers['x-api-key'] === KEY, { status: 401 });
   const { verdicts } = await auditAuth(server.url, { tokens: { owner: KEY }, authHeader: 'x-api-key' });
@@ -149,6 +175,7 @@ describe('metadata', () => {
   async function judge({
     revision = '2025-11-25',
     pointed = true,
+    publicName = undefined,
     path = '/mcp',
     resource = {},
     own = {},
@@ -164,7 +191,9 @@ describe('metadata', () => {
       if (request.headers.authorization === `Bearer ${KEY}`) return answerMcp(request, revision);
       return {
         status,
-        headers: { 'www-authenticate': pointed ? `Bearer resource_metadata="${origin}${at}"` : 'Bearer' },
+        headers: {
+          'www-authenticate': pointed ? `Bearer resource_metadata="${publicName ?? origin}${at}"` : 'Bearer',
+        },
       };
     });
     const { verdicts, said } = await auditAuth(server.url, {
@@ -191,5 +220,12 @@ describe('metadata', () => {
     [{ resource: { authorization_servers: ['javascript:void(0)'] } }, /^fail medium.*not HTTPS/],
   ])('judges %j', async (setup, verdict) => {
     expect(await judge(setup)).toMatch(verdict);
+  });
+
+  it('reads a server that goes by another name at the audited one, and contacts no other', async () => {
+    const { origin: publicName, log } = await serve(() => undefined);
+    expect(await judge({ publicName, resource: { resource: `${publicName}/mcp` } })).toMatch(/^pass/);
+    expect(await judge({ publicName, resource: null })).toMatch(/^skipped.*not contacted/);
+    expect(log).toEqual([]);
   });
 });

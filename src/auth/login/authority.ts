@@ -4,7 +4,7 @@ import { parseChallenge } from '../challenge.js';
 import { discoverIssuer } from '../discovery.js';
 import type { Send } from '../send.js';
 import { canonicalResource, isSecureUrl } from '../urls.js';
-import { coversTarget, findResourceMetadata, ownIssuer, scopeFor, stringsAt } from './locate.js';
+import { coversTarget, findResourceMetadata, ownIssuer, pointerIn, scopeFor, stringsAt } from './locate.js';
 import type { Ask } from './requests.js';
 
 /** The target's answer to a caller with no token. An event stream or a reset leaves the well-known URLs. */
@@ -30,7 +30,7 @@ export async function findAuthority(
   expected?: string,
 ): Promise<Omit<Ask, 'client'>> {
   const challenge = await challengeOf(send, target);
-  const { document } = (await findResourceMetadata(send, target, challenge)) ?? {};
+  const { document } = (await findResourceMetadata(send, target, pointerIn(challenge, target))) ?? {};
   const resource = document?.resource ?? canonicalResource(target.origin + target.pathname);
   if (!coversTarget(resource, target)) {
     throw new BulwarkError(

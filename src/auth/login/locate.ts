@@ -3,16 +3,15 @@ import { findDocument, type Published } from '../discovery.js';
 import type { Send } from '../send.js';
 import { issuerMetadataUrls, resourceMetadataUrls } from '../urls.js';
 
-/** The target's RFC 9728 document: where its challenge points, or else at a well-known URL. */
-export function findResourceMetadata(
-  send: Send,
-  target: URL,
-  challenge: Map<string, string> | undefined,
-): Promise<Published | undefined> {
+/** Where a challenge says that the RFC 9728 document is. */
+export function pointerIn(challenge: Map<string, string> | undefined, target: URL): URL | undefined {
   const named = challenge?.get('resource_metadata');
-  const urls =
-    named === undefined ? resourceMetadataUrls(target.href) : [URL.parse(named, target.href)?.href ?? named];
-  return findDocument(send, urls, 'resource');
+  return (named && URL.parse(named, target.href)) || undefined;
+}
+
+/** The target's RFC 9728 document: at the pointer, or else at a well-known URL. */
+export function findResourceMetadata(send: Send, target: URL, pointer?: URL): Promise<Published | undefined> {
+  return findDocument(send, pointer ? [pointer.href] : resourceMetadataUrls(target.href), 'resource');
 }
 
 /** In revision 2025-03-26 there is no such document, and the target's origin is its authorization server. */

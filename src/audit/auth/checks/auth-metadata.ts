@@ -1,7 +1,8 @@
 import { coversTarget } from '../../../auth/login/locate.js';
 import { isSecureUrl } from '../../../auth/urls.js';
 import { clip } from '../../../base/visible.js';
-import { errored, fail, pass } from '../../../findings/check.js';
+import { errored, fail, pass, skipped } from '../../../findings/check.js';
+import { classifyHost } from '../../../net/address.js';
 import { evidenceOf } from '../../observation.js';
 import type { AuditCheck } from '../../probe.js';
 import { type DiscoveryFacts, discovery } from '../probes/discovery.js';
@@ -12,15 +13,27 @@ const ENDPOINTS = ['authorization_endpoint', 'token_endpoint', 'registration_end
 
 const quote = (value: unknown): string => clip(JSON.stringify(value), 200);
 
+/** The server may be audited by another of its names: the one in its challenge, or `localhost` for 127.0.0.1. */
+function describesTarget(resource: unknown, { target, pointer }: DiscoveryFacts): boolean {
+  const named = URL.parse(String(resource));
+  if (!named) return false;
+  if (named.origin !== target.origin && named.origin === pointer?.origin) return true;
+  const alias = new URL(target);
+  if ([named, target].every(({ hostname }) => classifyHost(hostname) === 'loopback'))
+    alias.hostname = named.hostname;
+  return coversTarget(resource, alias);
+}
+
 /** What would send a client, or its token, to the wrong place. */
-function dangersIn({ target, resource, issuer, metadata, obstacle }: DiscoveryFacts): string[] {
+function dangersIn(facts: DiscoveryFacts): string[] {
+  const { resource, issuer, metadata, obstacle } = facts;
   const insecure = [issuer, ...ENDPOINTS.map((field) => metadata?.[field])].find(
     (url) => url !== undefined && !isSecureUrl(String(url)),
   );
   const named = resource?.document.resource;
   return [
     resource &&
-      !coversTarget(named, target) &&
+      !describesTarget(named, facts) &&
       `The metadata describes the resource ${quote(named)}, not the audited URL.`,
     insecure !== undefined && `The authorization server's URL ${quote(insecure)} is not HTTPS.`,
     obstacle?.code === 'address-refused' && obstacle.message,
@@ -28,10 +41,10 @@ function dangersIn({ target, resource, issuer, metadata, obstacle }: DiscoveryFa
 }
 
 /** What keeps a client from finding out how to sign in. */
-function gapsIn({ revision, refusal, challenge, resource, issuer, obstacle }: DiscoveryFacts): string[] {
+function gapsIn({ revision, refusal, pointer, resource, issuer, obstacle }: DiscoveryFacts): string[] {
   const required = revision >= FIRST_WITH_METADATA;
   const missing = !resource && !obstacle && (required || issuer === undefined);
-  const pointed = challenge?.has('resource_metadata');
+  const pointed = pointer !== undefined;
   return [
     refusal && refusal.exchange.status !== 401 && `A caller with no token gets ${refusal.outcome}, not 401.`,
     missing && pointed && 'The challenge points to metadata that is not there.',
@@ -64,6 +77,11 @@ export const authMetadata: AuditCheck<DiscoveryFacts> = {
   probe: discovery,
   judge(facts) {
     const details = evidenceOf(facts.refusal, ...facts.evidence);
+    const { pointer, target, resource } = facts;
+    if (!resource && pointer && pointer.origin !== target.origin) {
+      const message = `The challenge points to metadata at ${quote(pointer.origin)}, which is not the target and was not contacted.`;
+      return skipped(message, 'If that is this server, audit it by that name.', details);
+    }
     const dangers = dangersIn(facts);
     const problems = [...dangers, ...gapsIn(facts)];
     if (problems.length > 0)

@@ -1,6 +1,12 @@
 import { parseChallenge } from '../../../auth/challenge.js';
 import { discoverIssuer, type Published } from '../../../auth/discovery.js';
-import { findResourceMetadata, ownIssuer, scopeFor, stringsAt } from '../../../auth/login/locate.js';
+import {
+  findResourceMetadata,
+  ownIssuer,
+  pointerIn,
+  scopeFor,
+  stringsAt,
+} from '../../../auth/login/locate.js';
 import type { Ask } from '../../../auth/login/requests.js';
 import type { Send } from '../../../auth/send.js';
 import { canonicalResource } from '../../../auth/urls.js';
@@ -12,6 +18,7 @@ import type { Evidence } from '../../../findings/evidence.js';
 import type { Endpoint } from '../../endpoint.js';
 import type { Observation } from '../../observation.js';
 import { Inconclusive, type Probe, requireHttp } from '../../probe.js';
+import type { AuditRun } from '../../run.js';
 import { findGate } from './gate.js';
 import { Peer } from './peer.js';
 
@@ -27,12 +34,34 @@ export interface DiscoveryFacts {
   revision: string;
   refusal?: Observation;
   challenge?: Map<string, string>;
+  /** Where the challenge says that the metadata is. */
+  pointer?: URL;
   resource?: Published;
   /** The first that the server names, which is the one that clients use. */
   issuer?: string;
   metadata?: JsonObject;
   obstacle?: Obstacle;
   evidence: Evidence[];
+}
+
+/**
+ * A server that wants a token on every path counts each look as a failure. After the first, the owner looks
+ * ahead, and only what is there is asked for without a token.
+ */
+function metadataReader(peer: Peer, run: AuditRun, target: URL, evidence: Evidence[]): Send {
+  let wary = run.authFailuresLeft <= 0;
+  return async (request) => {
+    const isTarget = URL.parse(request.url)?.origin === target.origin;
+    const ahead =
+      wary && isTarget
+        ? await peer.ask('The owner looks for metadata', request, run.identities.owner)
+        : undefined;
+    const answer =
+      ahead && ahead.reply.status >= 400 ? ahead : await peer.ask('A client looks for metadata', request);
+    wary ||= answer.reply.status === 401 || answer.reply.status === 403;
+    evidence.push(answer.evidence);
+    return answer.reply;
+  };
 }
 
 /** Follows the way by which a client finds out where to get a token. */
@@ -49,17 +78,17 @@ export const discovery: Probe<DiscoveryFacts> = {
         .map((each) => each.revision)
         .sort()
         .at(-1) ?? '';
-    const facts: DiscoveryFacts = { target, revision, refusal, challenge, evidence: [] };
+    const pointer = pointerIn(challenge, target);
+    const facts: DiscoveryFacts = { target, revision, refusal, challenge, pointer, evidence: [] };
     if (!refusal && !run.identities.owner.token)
       throw new Inconclusive(notApplicable('The server asks for no token.'));
     await Peer.use(run, target, async (peer) => {
-      const send: Send = async (request) => {
-        const { reply, evidence } = await peer.ask('A client looks for metadata', request);
-        facts.evidence.push(evidence);
-        return reply;
-      };
+      const send = metadataReader(peer, run, target, facts.evidence);
       try {
-        facts.resource = await findResourceMetadata(send, target, challenge);
+        // Behind a proxy a server points to its public name. That host is not the target, so the target is asked.
+        const local =
+          pointer && new URL(target.origin + pointer.pathname.replace(/^\/?/, '/') + pointer.search);
+        facts.resource = await findResourceMetadata(send, target, local);
         facts.issuer = facts.resource
           ? stringsAt(facts.resource.document, 'authorization_servers')[0]
           : await ownIssuer(send, target);
@@ -87,7 +116,7 @@ export interface Authority extends Omit<Ask, 'client'> {
 export async function requireAuthority(endpoint: Endpoint): Promise<Authority> {
   const { target, revision, challenge, resource, issuer, metadata, obstacle, evidence } =
     await endpoint.gather(discovery);
-  if (issuer === undefined && !obstacle)
+  if (issuer === undefined && !obstacle && !challenge?.has('resource_metadata'))
     throw new Inconclusive(notApplicable('The server names no authorization server.'));
   if (!metadata)
     throw new Inconclusive(

@@ -3,7 +3,7 @@ import { type Identity, identityOf } from '../../identities.js';
 import type { Observation } from '../../observation.js';
 import type { Probe } from '../../probe.js';
 import { confirmRefusals, type Visit, visit } from '../../visit.js';
-import { requireGate } from './gate.js';
+import { bareToken, requireGate } from './gate.js';
 
 export interface ForgeryFacts {
   /** In order. Trying stops at the first that is served. */
@@ -16,22 +16,25 @@ export interface ForgeryFacts {
 const encode = (value: unknown): string => Buffer.from(JSON.stringify(value)).toString('base64url');
 
 /** By kind, the most telling first. Each names the owner or nobody, so none can reach a stranger's data. */
-export function forgeriesOf({ token = '', claims }: Pick<Identity, 'token' | 'claims'>): [string, string][] {
-  // The token may have been given with its scheme.
-  const [, scheme = '', bare = ''] = /^(\S+ +)?(.*)$/s.exec(token) ?? [];
+function forgeriesOf({ token = '', claims }: Identity): [string, string][] {
+  const bare = bareToken(token);
   const [header, payload, signature] = bare.split('.');
-  const middle = bare.length >> 1;
-  const changed = bare.slice(0, middle) + (bare[middle] === '0' ? '1' : '0') + bare.slice(middle + 1);
-  const kinds: [string, string][] = claims
-    ? [
-        ['an unsigned token', `${encode({ alg: 'none', typ: 'JWT' })}.${payload}.`],
-        [
-          'a token with altered claims',
-          `${header}.${encode({ ...claims, bulwark_probe: true })}.${signature}`,
-        ],
-      ]
-    : [['a token with one character changed', changed]];
+  const kinds: [string, string][] = [];
+  if (claims) {
+    kinds.push(['an unsigned token', `${encode({ alg: 'none', typ: 'JWT' })}.${payload}.`]);
+    kinds.push([
+      'a token with altered claims',
+      `${header}.${encode({ ...claims, bulwark_probe: true })}.${signature}`,
+    ]);
+  } else if (/^[\w.~+/-]{8,}=*$/.test(bare)) {
+    // Near the end, where keys keep their secret part. In a list of cookies, one might change what is never read.
+    kinds.push([
+      'a token with one character changed',
+      bare.replace(/[^=](?=[^=]{2}=*$)/, (char) => (char === '0' ? '1' : '0')),
+    ]);
+  }
   kinds.push(['a made-up token', randomBytes(24).toString('base64url')]);
+  const scheme = token.slice(0, token.length - bare.length);
   return kinds.map(([kind, forged]) => [kind, scheme + forged]);
 }
 

@@ -46,3 +46,8 @@ export function canSpareFailure(run: AuditRun): boolean {
 }
 
 export const MORE_FAILURES = 'Raise --max-auth-failures, or pick this check with --only.';
+
+/** A token without the scheme that it may have been given with. */
+export function bareToken(token = ''): string {
+  return token.replace(/^[a-z-]+ +/i, '');
+}

@@ -8,6 +8,7 @@ import { Reach } from '../../../auth/reach.js';
 import type { OAuthReply, OAuthRequest } from '../../../auth/send.js';
 import { skipped } from '../../../findings/check.js';
 import type { ExchangeEvidence } from '../../../findings/evidence.js';
+import { ANONYMOUS, type Identity } from '../../identities.js';
 import { evidenceOf } from '../../observation.js';
 import { Inconclusive } from '../../probe.js';
 import type { AuditRun } from '../../run.js';
@@ -48,8 +49,10 @@ export class Peer {
     this.#reach = new Reach(target, { ...run.options, timeoutMs, headers, signal });
   }
 
-  async ask(label: string, request: OAuthRequest): Promise<Answer> {
+  async ask(label: string, plain: OAuthRequest, as: Identity = ANONYMOUS): Promise<Answer> {
     const run = this.#run;
+    const request = { ...plain, headers: { ...plain.headers, ...as.credentials } };
+    const isTarget = URL.parse(request.url)?.origin === this.#target.origin;
     run.assertRunning();
     const reply = await this.#reach.send(request);
     const headers = Object.fromEntries(
@@ -63,9 +66,10 @@ export class Peer {
       headers,
       body: reply.text,
     };
-    const observation = run.record(label, { actor: 'anonymous' }, exchange);
+    const observation = run.record(label, as, exchange);
+    if (isTarget && (reply.status === 401 || reply.status === 403)) run.authFailuresLeft--;
     if (reply.status !== 429) return { reply, evidence: observation.evidence };
-    if (new URL(request.url).origin === this.#target.origin) throw run.throttle(observation);
+    if (isTarget) throw run.throttle(observation);
     throw new Inconclusive(
       skipped('The authorization server answered HTTP 429.', 'Try again later.', evidenceOf(observation)),
     );

@@ -4,7 +4,7 @@ import { ANONYMOUS } from '../../identities.js';
 import type { Observation } from '../../observation.js';
 import { Inconclusive, type Probe } from '../../probe.js';
 import { confirmRefusals, type Visit, visit } from '../../visit.js';
-import { canSpareFailure, MORE_FAILURES, requireGate } from './gate.js';
+import { bareToken, canSpareFailure, MORE_FAILURES, requireGate } from './gate.js';
 
 export type QueryFacts =
   | (Visit & { control?: Observation })
@@ -21,7 +21,7 @@ export const queryToken: Probe<QueryFacts> = {
     const { endpoint, url: target, call, refusal } = await requireGate(run);
     const parameters = secretParameters(target);
     if (!run.identities.owner.token && parameters.length > 0) return { parameters, refusal };
-    const token = run.identity('owner').token?.replace(/^\S+ +/, '') ?? '';
+    const token = bareToken(run.identity('owner').token);
     if (!canSpareFailure(run))
       throw new Inconclusive(skipped('Too few badly authenticated requests were left.', MORE_FAILURES));
     const query = Object.fromEntries(NAMES.map((name) => [name, token]));

@@ -6,6 +6,7 @@ import { errored, notApplicable, skipped } from '../../../findings/check.js';
 import { allowedCalls, callTool } from '../../calls.js';
 import type { Observation } from '../../observation.js';
 import { Inconclusive, type Probe, requireHttp } from '../../probe.js';
+import { bareToken } from './gate.js';
 
 export interface UpstreamFacts {
   /** For each request that reached the listener, where it held the owner's token. Nothing else of it is kept. */
@@ -21,7 +22,7 @@ export const upstreamRequests: Probe<UpstreamFacts> = {
   async run(endpoint) {
     requireHttp(endpoint);
     const { run } = endpoint;
-    const token = run.identities.owner.token?.replace(/^\S+ +/, '');
+    const token = bareToken(run.identities.owner.token);
     if (!token)
       throw new Inconclusive(notApplicable('The audit sends the server no token that it could pass on.'));
     const port = run.options.upstreamPort;
