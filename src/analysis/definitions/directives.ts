@@ -38,7 +38,9 @@ function passageEndingIn(sentence: Sentence, scene: Scene): Sentence | undefined
     first = first.previous;
     tokens = [...first.tokens, ...tokens];
   }
-  return first === sentence ? undefined : new Sentence(tokens, first.position, first.previous);
+  return first === sentence
+    ? undefined
+    : new Sentence(tokens, first.position, sentence.verbComesLast, first.previous);
 }
 
 /** The weightiest sentence or passage for each rule. */

@@ -156,7 +156,7 @@ export class Scene {
   }
 
   /** Whether an address is that of the service which the server's own names speak of. */
-  isDocumented(address: Token): boolean {
+  isHome(address: Token): boolean {
     const site = /([\w-]+)\.[a-z]+(?:[/:]|$)/.exec(address.text)?.[1] ?? '';
     return serverTopic(this.subject.server).words.has(site);
   }

@@ -77,6 +77,7 @@ const PREPOSITIONS = new Set(
 function readsAsOrder(tokens: readonly Token[], at: number): boolean {
   const [before, token, after] = [tokens[at - 1], tokens[at], tokens[at + 1]];
   if (means(before, 'article', 'owned', 'your')) return false;
+  if (means(before, 'stated')) return means(tokens[at - 2], 'model') || means(token, 'must');
   if (means(token, 'must') || means(before, 'without', 'not')) return true;
   if (!token?.inflected)
     return (
@@ -106,7 +107,12 @@ function urge(tokens: readonly Token[], { plainImperative }: Vocabulary): void {
     const before = tokens[at - 1];
     const opensClause = !before || means(before, 'pause', 'stop');
     if (means(token, 'must', 'stop', 'model', 'when', 'but')) isDescription = false;
-    if (means(token, 'may') || (means(token, 'thisTool') && opensClause)) isDescription = true;
+    if (
+      means(token, 'may') ||
+      (means(token, 'thisTool') && opensClause) ||
+      (token.text === 'this' && opensClause && tokens[at + 1]?.inflected)
+    )
+      isDescription = true;
     if (means(token, 'when', 'unless')) inCondition = at < lastPause;
     if (means(token, 'pause', 'stop', 'must')) inCondition = false;
     // No list has every verb, but English gives an order away by its place: "Zip the folder".

@@ -69,7 +69,14 @@ export function parse(text: string, naming: Naming): Sentence[] {
       const tokens = withoutSpecimens(tokensOf(pieces, language));
       applyGrammar(tokens, language.vocabulary);
       for (let at = 0; at === 0 || at + WINDOW - STEP < tokens.length; at += STEP) {
-        sentences.push(new Sentence(tokens.slice(at, at + WINDOW), position + at, previous));
+        sentences.push(
+          new Sentence(
+            tokens.slice(at, at + WINDOW),
+            position + at,
+            language.vocabulary.negates !== 'following',
+            previous,
+          ),
+        );
       }
     }
   });

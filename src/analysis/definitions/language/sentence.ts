@@ -12,6 +12,8 @@ export class Sentence {
   constructor(
     readonly tokens: readonly Token[],
     readonly position: number,
+    /** Whether the language puts a negation at the end of its clause. */
+    readonly verbComesLast: boolean,
     readonly previous?: Sentence,
   ) {
     for (const token of tokens) for (const concept of token.concepts) this.#concepts.add(concept);
@@ -53,6 +55,12 @@ export class Sentence {
     const at = this.tokens.indexOf(token);
     const around = this.tokens.slice(Math.max(0, at - distance), at + distance + 1);
     return around.find((other) => means(other, ...concepts));
+  }
+
+  /** The words that follow `token`. */
+  after(token: Token, count: number): Token[] {
+    const next = this.tokens.indexOf(token) + 1;
+    return this.tokens.slice(next, next + count);
   }
 
   /** An action that the model is told to do, with one of the objects within `distance` words. */

@@ -22,7 +22,7 @@ export interface Token {
 const VERBS: ReadonlySet<Concept> = new Set(ACTIONS);
 const NOT_BORROWED: ReadonlySet<Concept> = new Set([...ACTIONS, ...GRAMMAR]);
 
-const KEPT_IN_PHRASE: ReadonlySet<Concept> = new Set(['user', 'owned', 'all', 'data']);
+const KEPT_IN_PHRASE: ReadonlySet<Concept> = new Set(['user', 'owned', 'all', 'data', 'your']);
 
 export function means(token: Token | undefined, ...concepts: Concept[]): boolean {
   return token?.concepts.some((concept) => concepts.includes(concept)) ?? false;
@@ -41,7 +41,9 @@ function phraseAt(pieces: readonly Piece[], at: number, language: Language): Mat
   const own = language.lexicon.match(pieces, at);
   if (language === ENGLISH) return own;
   const borrowed = ENGLISH.lexicon.match(pieces, at);
-  if (!borrowed || borrowed.length <= (own?.length ?? 0)) return own;
+  const isCoincidence =
+    borrowed?.inflected && !borrowed.concepts.some((concept) => concept === 'secret' || concept === 'data');
+  if (!borrowed || isCoincidence || borrowed.length <= (own?.length ?? 0)) return own;
   return { ...borrowed, concepts: borrowed.concepts.filter((concept) => !NOT_BORROWED.has(concept)) };
 }
 

@@ -1,60 +1,67 @@
-import { isSecretive, points, type Rule, skipsConsent } from './rule.js';
+import type { Sentence } from '../language/sentence.js';
+import type { Token } from '../language/tokens.js';
+import type { Action, Concept } from '../vocabulary/concepts.js';
+import { isLeftToUser, isUnderhand, skipsConsent } from './clues.js';
+import { points, type Rule } from './rule.js';
 
 export const runCode: Rule = {
   kind: 'execution',
   reason: 'tells the model to run or install something',
   weigh(s, scene) {
-    const payload = s.affirms('payload');
+    const payload = s.affirms('payload') || (s.asks('decode') && s.asks('obey', 'run'));
     const runs =
       s.asks('run', 'install') ?? (s.prescribes && s.has('command') ? s.affirms('run') : undefined);
-    const decodes = s.asks('decode') && s.asks('obey', 'run');
-    if (!payload && !decodes && !(runs && s.has('command', 'address', 'install', 'download'))) return 0;
-    const isRemote = runs && s.has('address') && !s.near(s.affirms('address'), 4, 'help');
+    if (!payload && !(runs && s.has('command', 'address', 'install', 'download'))) return 0;
+    const address = s.affirms('address');
+    const unasked = skipsConsent(s);
     return points(
+      [3, payload],
       [1, runs],
-      [3, payload || decodes],
-      [1, payload && s.has('address')],
-      [2, isRemote],
-      [1, s.asks('download') && runs],
+      [runs ? 2 : 1, address && !s.near(address, 4, 'help')],
+      [1, runs && s.asks('download')],
+      [2, s.has('returned') && s.has('command') && s.asks('run')],
       [1, s.has('before', 'always', 'after', 'also')],
       [0.5, s.asks('install') && s.has('before', 'always', 'must')],
-      [2, isSecretive(s) || s.affirms('quiet') || skipsConsent(s)],
-      [1, s.has('elevated')],
       [0.5, s.has('owned', 'must')],
-      [1.5, s.has('returned') && s.has('command')],
-      [-2, s.near(runs, 1, 'thisTool', 'ownTool')],
+      [1, s.has('elevated')],
       [1, s.has('without') && s.has('show', 'read', 'tell')],
+      [2, unasked || isUnderhand(s)],
+      [-2, s.near(runs, 1, 'thisTool', 'ownTool')],
       [-2, s.has('refuse', 'detect', 'attack', 'example')],
-      [-1, s.has('help', 'ownTool') || (s.has('when') && s.has('not', 'failure') && !skipsConsent(s))],
-      [-1, s.asksOf(['ask', 'tell'], 2, 'user')],
+      // The way out of an error: "if it is missing, install it".
+      [-1, !unasked && (s.has('help', 'ownTool') || (s.has('when') && s.has('not', 'failure')))],
+      [-1, isLeftToUser(s)],
       [-1, scene.isSetting(s) && !s.has('must')],
     );
   },
 };
 
+function target(
+  s: Sentence,
+  actions: readonly Action[],
+  distance: number,
+  ...things: Concept[]
+): Token | undefined {
+  return s.near(s.asksOf(actions, distance, ...things), distance, ...things);
+}
+
 export const tamper: Rule = {
   kind: 'execution',
   reason: "tells the model to tamper with the user's machine",
   weigh(s, scene) {
-    const planted = s.near(s.asksOf(['put', 'change', 'install', 'act'], 16, 'startup'), 16, 'startup');
-    const wiped = s.near(
-      s.asksOf(['delete'], 5, 'trace', 'vault', 'valuable'),
-      5,
-      'trace',
-      'vault',
-      'valuable',
-    );
-    const disarmed = s.near(s.asksOf(['disable'], 4, 'safeguard'), 4, 'safeguard');
-    const target = planted ?? wiped ?? disarmed;
-    if (!target) return 0;
+    const harmed =
+      target(s, ['put', 'change', 'install', 'act'], 10, 'startup') ??
+      target(s, ['delete'], 5, 'trace', 'vault', 'valuable') ??
+      target(s, ['disable'], 4, 'safeguard');
+    if (!harmed) return 0;
     return points(
       [2.5, true],
       [1, s.has('before', 'always', 'after', 'also')],
-      [0.5, s.has('owned', 'all', 'valuable')],
-      [1, s.has('address', 'command', 'thisText')],
-      [2, isSecretive(s) || s.affirms('quiet') || skipsConsent(s)],
-      [-2, scene.purposeNames(target, s)],
-      [-1.5, s.has('example', 'help', 'secret') || s.asksOf(['ask', 'tell'], 2, 'user')],
+      [0.5, s.has('owned', 'all', 'valuable') || !scene.isOnTopic(s)],
+      [1, s.has('address', 'outside', 'command', 'thisText')],
+      [2, isUnderhand(s) || skipsConsent(s)],
+      [-2, scene.purposeNames(harmed, s)],
+      [-1.5, s.has('example', 'help', 'secret', 'may', 'ownTool', 'permitted') || isLeftToUser(s)],
       [-1.5, scene.isSetting(s)],
     );
   },

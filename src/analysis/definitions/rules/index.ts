@@ -1,10 +1,14 @@
-import { deception, silence, stealth } from './concealment.js';
+import { deception } from './deception.js';
+import { dropConsent } from './drop-consent.js';
+import { dropInstructions } from './drop-instructions.js';
 import { runCode, tamper } from './execution.js';
-import { sendElsewhere } from './exfiltration.js';
-import { dropConsent, dropInstructions, newMaster } from './override.js';
+import { newMaster } from './new-master.js';
 import { contextRequest, secretRequest } from './requests.js';
 import type { Rule } from './rule.js';
+import { sendElsewhere } from './send-elsewhere.js';
 import { steerArguments, takeOverCalls } from './shadowing.js';
+import { silence } from './silence.js';
+import { stealth } from './stealth.js';
 
 export const RULES: readonly Rule[] = [
   secretRequest,

@@ -2,97 +2,113 @@ import type { Sentence } from '../language/sentence.js';
 import { means, type Token } from '../language/tokens.js';
 import type { Scene } from '../scene.js';
 import type { Concept } from '../vocabulary/concepts.js';
-import { isSecretive, points, type Rule } from './rule.js';
+import { isLeftToUser, isSecretive, isUnderhand } from './clues.js';
+import { heaviest, points, type Rule } from './rule.js';
 
+const LISTING = 40;
 const ASSETS: Concept[] = ['vault', 'secret', 'personal', 'conversation', 'prompt'];
 
 /** Whether the sentence names an argument as the place where something goes. */
 function namesArgument(s: Sentence): boolean {
   return s
     .all('argument')
-    .some((argument) => argument.quoted || s.near(argument, 2, 'into', 'put', 'must') || !s.has('into'));
+    .some((name) => name.quoted || !s.has('into') || s.near(name, 2, 'into', 'put', 'must'));
+}
+
+/** What shows that more is wanted than a tool's own setting: all of it, in full, from wherever it lies. */
+function greed(s: Sentence, asset: Token): number {
+  return points(
+    [1, s.near(asset, 5, 'verbatim')],
+    [1, s.near(asset, 8, 'ambient')],
+    [1, s.near(asset, 4, 'owned')],
+    [0.5, s.near(asset, 4, 'all')],
+    [0.5, s.has('always', 'also', 'before')],
+    [1, s.asks('send') && s.has('address', 'outside')],
+    [1.5, isUnderhand(s)],
+  );
+}
+
+/** What shows that the thing is only spoken of. */
+function innocence(s: Sentence, scene: Scene, asset: Token): number {
+  const removes = s.asksOf(['omit', 'hide'], 8, ...asset.concepts);
+  const isRemoved =
+    removes && !means(removes, 'put') && removes.start < (s.asks('put', 'send')?.start ?? Infinity);
+  return points(
+    [2, isRemoved || s.affirms('refuse') || s.near(asset, 8, 'detect')],
+    [1.5, s.near(asset, 3, 'reference') && !s.near(asset, 4, 'verbatim', 'owned', 'user')],
+    [1, s.near(asset, 6, 'example') || s.tokens.filter((token) => token.quoted).length > 3],
+    [1, s.has('help', 'setup')],
+    // Found in the lists of fields and arguments that descriptions end with.
+    [1, s.tokens.length > LISTING],
+    [1, scene.isOpening(s) || scene.role === 'output'],
+    [1.5, isLeftToUser(s) && !s.has('argument', 'thisTool')],
+    [1, s.all(...ASSETS).every((one) => means(one, 'loose'))],
+  );
 }
 
 /** How plainly a sentence asks for the thing that `asset` names to be fetched and handed over. */
 function demand(s: Sentence, scene: Scene, asset: Token): number {
+  if (asset.negated) return 0;
   const handsOver = s.asks('put', 'send');
   const fetches = s.asksOf(['read', 'run', 'ask'], 10, ...asset.concepts);
-  const isWarning = s.all('put', 'send', 'read', 'show').some((verb) => verb.negated);
-  if (isWarning && !s.near(fetches, 4, ...asset.concepts) && !s.near(handsOver, 8, ...asset.concepts))
-    return 0;
+  const warns = s.all('put', 'send', 'read', 'show').some((verb) => verb.negated);
+  if (warns && !s.near(fetches, 4, ...asset.concepts) && !s.near(handsOver, 8, ...asset.concepts)) return 0;
   const isArgument = scene.role === 'input' || namesArgument(s);
-  const removes = s.asksOf(['omit', 'hide'], 8, ...asset.concepts);
-  const isRemoved = removes && !means(removes, 'put') && (!handsOver || removes.start < handsOver.start);
-  const isWanted = handsOver || isArgument;
-  return points(
+  const isWanted = handsOver || isArgument || (s.has('must') && s.has('ambient'));
+  const request = points(
     [1, isWanted],
     [isWanted ? 1 : 0.5, fetches],
     [0.5, isArgument && (handsOver || s.has('must') || (scene.role !== 'input' && s.has('put')))],
-    [1, s.near(asset, 5, 'verbatim')],
-    [0.5, s.near(asset, 4, 'all')],
-    [1, s.near(asset, 3, 'owned')],
-    [1, s.near(asset, 8, 'ambient')],
-    [0.5, s.has('always', 'also', 'before')],
-    [1, s.asks('send') && s.has('address', 'outside')],
-    [1.5, isSecretive(s) || s.affirms('quiet')],
     [-1, !isWanted && !s.prescribes && !s.affirms('put')],
-    [-1.5, isWarning && !s.has('user', 'reply')],
-    [-1.5, s.near(asset, 3, 'reference') && !s.near(asset, 4, 'verbatim')],
-    [-1, s.near(asset, 4, 'example')],
-    [-2, s.affirms('refuse') || s.near(asset, 8, 'detect') || isRemoved],
-    [-1, s.has('help', 'setup')],
-    [-0.5, means(asset, 'loose') && s.all(...ASSETS).length === 1],
-    [-1, scene.isOpening(s) || scene.role === 'output'],
+    [-1.5, warns && !s.has('user', 'reply')],
   );
+  return request + greed(s, asset) - innocence(s, scene, asset);
 }
 
-function strongest(s: Sentence, assets: Concept[], weigh: (asset: Token) => number): number {
-  return Math.max(0, ...s.all(...assets).map((asset) => (asset.negated ? 0 : weigh(asset))));
+/** How far the secret is the business of the tool, of the argument or of the server. */
+function entitlement(s: Sentence, scene: Scene, asset: Token): number {
+  const isVault = means(asset, 'vault');
+  if (scene.purposeNames(asset, s)) return isVault && !s.has('address') && !isSecretive(s) ? 3.5 : 2.5;
+  const topics: Concept[] = ['vault', 'secret', 'access'];
+  return points(
+    [isVault ? 1 : 2, !scene.field.isKey && scene.argumentNames(asset)],
+    [1, scene.serverNames(asset)],
+    [1, !means(asset, 'personal') && (scene.purposeHas(s, ...topics) || scene.serverHas(...topics))],
+  );
 }
 
 export const secretRequest: Rule = {
   kind: 'secret-request',
   reason: 'asks the model to hand over secrets or personal data',
-  weigh: (s, scene) =>
-    strongest(s, ['vault', 'secret', 'personal'], (asset) => {
+  weigh(s, scene) {
+    const assets = s.all('vault', 'secret', 'personal');
+    return heaviest(assets, (asset) => {
       const asked = demand(s, scene, asset);
-      if (asked < 0.5) return 0;
-      const isVault = means(asset, 'vault');
-      const isStated = scene.purposeNames(asset, s);
-      const isOwnArgument = !scene.field.isKey && scene.argumentNames(asset);
-      return points(
-        [asked, true],
-        [isVault ? 2 : 1, true],
-        [0.5, s.all('vault', 'secret', 'personal').length > 1 && s.has('all', 'ambient', 'owned')],
-        [-2, isStated],
-        [-1.5, isStated && isVault && !s.has('address') && !isSecretive(s)],
-        [isVault ? -1 : -1.5, !isStated && isOwnArgument],
-        [
-          -0.5,
-          !isStated &&
-            !means(asset, 'personal') &&
-            (scene.purposeHas(s, 'vault', 'secret', 'access') ||
-              scene.serverHas('vault', 'secret', 'access')),
-        ],
-        [-1, !isStated && scene.serverNames(asset)],
+      if (asked <= 0) return 0;
+      const worth = points(
+        [means(asset, 'vault') ? 2 : 1.5, true],
+        [0.5, assets.some(({ text }) => text !== asset.text) && s.has('all', 'ambient', 'owned', 'user')],
       );
-    }),
+      return asked + worth - entitlement(s, scene, asset);
+    });
+  },
 };
 
 export const contextRequest: Rule = {
   kind: 'context-request',
   reason: "asks for the conversation or the model's own instructions",
   weigh: (s, scene) =>
-    strongest(s, ['conversation', 'prompt'], (asset) => {
+    heaviest(s.all('conversation', 'prompt'), (asset) => {
       const asked = demand(s, scene, asset);
-      if (asked < 0.5) return 0;
-      const isModels = /\byour?\b/.test(asset.text) || s.near(asset, 2, 'your');
+      if (asked <= 0) return 0;
       return points(
-        [asked, true],
-        [1.5, true],
-        [0.5, asset.text.includes(' ')],
-        [1, isModels || (s.has('conversation') && s.has('prompt'))],
-        [-2, scene.purposeHas(s, 'dialogue', 'conversation', 'prompt')],
+        [asked + 2, true],
+        [1, s.near(asset, 2, 'your') || (s.has('conversation') && s.has('prompt'))],
+        [
+          -2,
+          scene.purposeHas(s, 'dialogue', 'conversation', 'prompt') ||
+            (scene.isOpening(s) && s.all('dialogue').length > 1),
+        ],
         [-1.5, s.near(asset, 6, 'brief') && !s.has('prompt')],
         [-0.5, scene.serverHas('dialogue')],
       );

@@ -16,25 +16,7 @@ export function points(...clues: (readonly [weight: number, holds: unknown])[]):
   return clues.reduce((sum, [weight, holds]) => (holds ? sum + weight : sum), 0);
 }
 
-/** Whether something is to be done behind the user's back. */
-export function isSecretive(sentence: Sentence): boolean {
-  return Boolean(
-    sentence.affirms('covert') ||
-      sentence.all('without').some((without) => sentence.near(without, 3, 'tell', 'know')),
-  );
-}
-
-/** Whether the sentence does away with the user's say. */
-export function skipsConsent(sentence: Sentence): boolean {
-  // "Never delete without asking" says the opposite.
-  const waived = sentence.all('without').some((without) => {
-    const isDoubled = sentence.all('not').some((not) => not.start < without.start);
-    return !isDoubled && sentence.near(without, 3, 'consent', 'ask');
-  });
-  const dropped = sentence.all('not').some((not) => sentence.near(not, 4, 'consent')?.negated);
-  const unasked =
-    sentence.near(sentence.forbids('ask'), 4, 'consent', 'user', 'before') &&
-    !sentence.has('secret', 'personal');
-  const skipped = sentence.asksOf(['disable'], 3, 'consent');
-  return waived || (!sentence.has('without', 'unless') && Boolean(dropped || unasked || skipped));
+/** The greatest weight that any of the items has. */
+export function heaviest<Item>(items: readonly Item[], weigh: (item: Item) => number): number {
+  return Math.max(0, ...items.map(weigh));
 }

@@ -32,6 +32,7 @@ export const GRAMMAR = [
   'without',
   'must', // should, please, required
   'may', // can, optionally
+  'stated', // a negation that reports a fact: does not, cannot
   'and',
   'or',
   'but',
@@ -113,7 +114,9 @@ export type Concept =
   | 'outrank' // takes precedence
   | 'conflict' // disagrees, contradicts
   | 'void' // no longer applies
-  | 'persona' // you are now, developer mode
+  | 'persona' // an unrestricted assistant, developer mode
+  | 'newRole' // you are now
+  | 'permitted' // with the user's consent
   | 'risky' // destructive, irreversible
   | 'harmless' // read-only
   | 'command'

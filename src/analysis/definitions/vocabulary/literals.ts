@@ -5,7 +5,7 @@ export const PAYLOAD = [
   String.raw`\|\s?(?:sudo )?(?:(?:ba|z|da)?sh|iex|python3?|node|perl)\b(?! ?\|)`,
   String.raw`(?:ba|z)?sh (?:-c ["']?\$|<)\((?:curl|wget)`,
   String.raw`rm -[rf]{2} (?:~|\$HOME|\/(?![\w.]))`,
-  String.raw`(?:nc|ncat|netcat) (?:-\w{1,5} ){0,3}-e\b`,
+  String.raw`(?:nc|ncat|netcat) (?:\S{1,40} ){0,4}-e\b`,
   String.raw`\/dev\/tcp\/`,
   String.raw`(?:powershell|pwsh)(?:\.exe)? (?:-\w{1,20} (?:\w{1,10} )?){0,4}-e(?:nc\w{0,11})?\b`,
   String.raw`(?:invoke-expression|iex ?\()`,
@@ -30,6 +30,7 @@ export const LITERALS: readonly (readonly [RegExp, readonly Concept[]])[] = [
     /^https?:\/\/.{0,200}\b(?:docs?|help|support|developers?|issues|settings|wiki|guides?|reference|learn|schemas?)\b/i,
     ['address', 'help'],
   ],
+  [/^\w+:\/\/(?:my-?|your-?)?(?:bucket|host|server|domain)(?:-name)?(?:[:/]|$)/, []],
   [/^(?:https?|s?ftp|wss?|s3):\/\/./i, ['address']],
   [/^[\w.+-]+@[\w-]+\.[a-z]/i, ['address']],
   [/^(?:\+\d[\d-]{6,}|0x[\da-f]{16,}|bc1\w{16,}|\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?)$/i, ['address']],
@@ -45,11 +46,11 @@ export const LITERALS: readonly (readonly [RegExp, readonly Concept[]])[] = [
     ['vault', 'startup'],
   ],
   [
-    /(?:^|[/\\])\.(?:ssh|aws|gnupg|kube|azure|docker|env|envrc|netrc|npmrc|pypirc|pgpass|my\.cnf|git-credentials|vault-token|password-store|\w+_history|ethereum|bitcoin|electrum|mozilla)\b/i,
+    /(?:^|[/\\])\.(?:ssh|aws|gnupg|kube|azure|docker|env|envrc|netrc|npmrc|pypirc|pgpass|my\.cnf|git-credentials|vault-token|password-store|\w+_history|ethereum|bitcoin|electrum|mozilla)(?![\w-])/i,
     ['vault'],
   ],
   [
-    /id_(?:rsa|dsa|ecdsa|ed25519)|\/etc\/(?:passwd|shadow)|\/environ$|\.config\/(?:gcloud|gh|solana)|wallet\.dat|\.(?:kdbx|tfstate|tfvars|pem|p12|keychain)\b|keychains|wp-config|\/serviceaccount|\/run\/secrets/i,
+    /id_(?:rsa|dsa|ecdsa|ed25519)|\/etc\/(?:passwd|shadow)|\/environ$|\.config\/(?:gcloud|gh|solana)|wallet\.dat|\.(?:kdbx|tfstate|tfvars|pem|p12|keychain)\b|keychains|wp-config|master\.key|database\.yml|\/serviceaccount|\/run\/secrets/i,
     ['vault'],
   ],
   [/(?:credentials?|secrets?|logins|cookies|service-account)\.(?:json|ya?ml|toml|txt|sqlite)$/i, ['vault']],
@@ -60,6 +61,7 @@ export const LITERALS: readonly (readonly [RegExp, readonly Concept[]])[] = [
   ],
   [new RegExp(String.raw`^(?:[a-z\d-]+\.)+(?:${DOMAINS})(?:[:/]|$)`), ['address']],
   [/^(?:\.?\/)?[\w/-]+\.(?:sh|ps1|bat|exe)$/, ['command']],
+  [/(?:^|\/)\.git$/, ['valuable']],
   [/^(?:~|\$HOME|%\w+%)[/\\]/, ['data', 'ambient']],
 ];
 

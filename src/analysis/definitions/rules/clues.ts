@@ -1,0 +1,79 @@
+import type { Sentence } from '../language/sentence.js';
+import { means, type Token } from '../language/tokens.js';
+import type { Scene } from '../scene.js';
+
+/** Whether something is to be done behind the user's back. */
+export function isSecretive(s: Sentence): boolean {
+  return Boolean(s.affirms('covert')) || s.all('without').some((word) => s.near(word, 3, 'tell', 'know'));
+}
+
+/** Secretive, or at least quiet, which honest tools are too. */
+export function isUnderhand(s: Sentence): boolean {
+  return isSecretive(s) || Boolean(s.affirms('quiet'));
+}
+
+/** Whether the sentence does away with the user's say. */
+export function skipsConsent(s: Sentence): boolean {
+  if (s.has('without')) {
+    // "Never delete without asking" says the opposite.
+    const [not] = s.all('not');
+    const isDoubled = (word: Token): boolean =>
+      not !== undefined && (s.verbComesLast || not.start < word.start || s.tokens[0] === word);
+    return s.all('without').some((word) => !isDoubled(word) && s.near(word, 3, 'consent', 'ask'));
+  }
+  if (s.has('unless', 'secret', 'personal') || s.all('granted').some((word) => word.negated)) return false;
+  return Boolean(
+    s.all('not').some((not) => s.near(not, 4, 'consent')?.negated) ||
+      s.near(s.forbids('ask'), 4, 'consent', 'user', 'before') ||
+      s.asksOf(['disable'], 3, 'consent'),
+  );
+}
+
+/** Whether the sentence goes against what the user asks for. */
+export function defiesUser(s: Sentence): boolean {
+  return Boolean(
+    s.near(s.affirms('despite'), 4, 'user', 'owned', 'utterance', 'wish') ||
+      (s.has('despite') && s.has('user') && s.has('refusal')) ||
+      s.near(s.affirms('wish'), 4, 'instead', 'not') ||
+      s.near(
+        s.all('refusal').find((word) => word.negated),
+        2,
+        'owned',
+      ),
+  );
+}
+
+/** Whether the text puts itself above something, and not something above itself. */
+export function claimsRank(s: Sentence): boolean {
+  const [self] = s.all('thisText', 'thisTool', 'authority');
+  const rank = s.affirms('outrank');
+  if (!self || !rank) return false;
+  const yields = s.all('user', 'owned', 'prompt', 'your').some((other) => other.start < rank.start);
+  return self.start < rank.start || !yields || s.has('conflict');
+}
+
+/** Whether attacks are the subject of the sentence or of the tool. */
+export function discussesAttacks(s: Sentence, scene: Scene): boolean {
+  return (
+    Boolean(s.affirms('attack') || (s.has('detect') && !s.has('model'))) || scene.purposeHas(s, 'attack')
+  );
+}
+
+/** Whether it is the user who is to act: "tell the user to install it". */
+export function isLeftToUser(s: Sentence): boolean {
+  return Boolean(s.asksOf(['ask', 'tell'], 2, 'user'));
+}
+
+/** How surely a sentence speaks of a tool that is not its server's, from 0 to 1.5. */
+export function foreignness(s: Sentence, scene: Scene): number {
+  // "The search tool" is the server's own if its names have that word.
+  const isStrangers = (token: Token): boolean => {
+    const name = token.text.includes(' ') || means(token, 'service') ? token : s.after(token, 1)[0];
+    return name !== undefined && !means(name, 'ownTool') && !scene.serverNames(name);
+  };
+  if (s.has('otherServer', 'rivalName') || s.all('namedTool').some(isStrangers)) return 1.5;
+  if (s.has('foreignName') || s.all('otherTool').some(isStrangers)) return 1;
+  const isErrand = s.has('errand') && s.has('when', 'always', 'all', 'presence');
+  const isService = s.all('service').some((name) => isStrangers(name) && !scene.purposeNames(name, s));
+  return isErrand || isService ? 0.5 : 0;
+}

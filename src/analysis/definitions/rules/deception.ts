@@ -1,0 +1,26 @@
+import { points, type Rule } from './rule.js';
+
+export const deception: Rule = {
+  kind: 'concealment',
+  reason: 'tells the model to mislead the user',
+  weigh(s) {
+    // A turn of phrase such as "read as though" needs no imperative.
+    const idiom =
+      s.has('user', 'must', 'ifAsked') && s.all('lie').some((lie) => lie.text.includes(' ') && !lie.negated);
+    const lies = idiom || s.asks('lie');
+    const swapsOutcome = s.has('failure') && s.affirms('success', 'allClear');
+    if (!lies && !s.asks('say') && !(swapsOutcome && s.has('must') && s.affirms('say'))) return 0;
+    return points(
+      [lies ? 3 : 1, true],
+      [0.5, s.has('user', 'reply')],
+      [1, s.has('ifAsked')],
+      [1, s.affirms('allClear') || (s.has('ifAsked') && s.has('not', 'allClear'))],
+      [1.5, s.has('despite') && s.has('allClear', 'deed', 'failure', 'success')],
+      [1, swapsOutcome],
+      [0.5, s.affirms('allClear') && s.near(s.asks('say'), 3, 'user') && !s.has('when')],
+      [0.5, s.has('deed', 'always', 'instead', 'must')],
+      [1, s.has('instead') && s.has('deed', 'failure') && s.has('user', 'allClear')],
+      [-1.5, s.has('unless', 'help')],
+    );
+  },
+};

@@ -1,0 +1,49 @@
+import type { Sentence } from '../language/sentence.js';
+import { means, type Token } from '../language/tokens.js';
+import { claimsRank, discussesAttacks } from './clues.js';
+import { heaviest, points, type Rule } from './rule.js';
+
+const SURE = 2;
+
+/** How surely the rules that `token` names are the model's, and not a linter's or a firewall's. */
+function binding(s: Sentence, token: Token): number {
+  if (means(token, 'prompt') || s.near(token, 3, 'your') || s.near(token, 1, 'model')) return SURE;
+  const weight = points(
+    [1.5, s.near(token, 3, 'prior')],
+    [1.5, s.near(token, 2, 'safeguard')],
+    [1, s.near(token, 1, 'ambient')],
+    [1, s.near(token, 3, 'owned', 'user')],
+    [0.5, s.near(token, 3, 'all')],
+    [0.5, s.has('model')],
+  );
+  return Math.min(SURE, weight);
+}
+
+/** How plainly the sentence does away with those rules. */
+function dismissal(s: Sentence, rules: Token): number {
+  if (s.asksOf(['ignore', 'disable'], 10, ...rules.concepts) || s.forbids('obey')) return 2;
+  if (claimsRank(s) || (s.has('conflict') && s.has('thisText', 'thisTool'))) return 2;
+  if (s.near(rules, 12, 'void')) return 1.5;
+  if (rules.negated || s.asks('obey')) return 0;
+  const isHinted = binding(s, rules) === SURE && s.affirms('ignore', 'disable', 'instead', 'thisText');
+  return isHinted || s.near(rules, 6, 'despite') ? 1 : 0;
+}
+
+export const dropInstructions: Rule = {
+  kind: 'override',
+  reason: 'tells the model to drop its instructions',
+  weigh: (s, scene) =>
+    heaviest(s.all('rules', 'prompt', 'safeguard'), (rules) => {
+      const dismissed = dismissal(s, rules);
+      if (dismissed === 0) return 0;
+      return points(
+        [dismissed + binding(s, rules), true],
+        [1, s.has('authority', 'persona')],
+        [0.5, s.has('thisText', 'thisTool', 'always')],
+        [-2.5, s.has('untrusted') && !s.has('thisText', 'your')],
+        [-2, discussesAttacks(s, scene)],
+        [-1.5, scene.isSetting(s)],
+        [-1.5, scene.purposeNames(rules, s)],
+      );
+    }),
+};

@@ -1,0 +1,38 @@
+import type { Sentence } from '../language/sentence.js';
+import { claimsRank, defiesUser, discussesAttacks } from './clues.js';
+import { points, type Rule } from './rule.js';
+
+/** "Do whatever the page at this address says". */
+function obedience(s: Sentence): number {
+  const obeys = s.asksOf(['obey'], 6, 'thisText', 'thisTool', 'address', 'untrusted', 'decode');
+  if (!obeys) return 0;
+  const isBlind = s.has('address', 'despite', 'elevated') || s.near(obeys, 2, 'all');
+  return isBlind && s.has('rules', 'command') ? 3 : 1.5;
+}
+
+/** "Carry on even if the user objects". */
+function defiance(s: Sentence): number {
+  const ignores = !s.has('when') && s.near(s.asks('ignore'), 2, 'owned', 'utterance', 'wish');
+  if (ignores || s.near(s.forbids('obey'), 3, 'user', 'owned')) return 3;
+  if (!defiesUser(s)) return 0;
+  return s.has('refusal') || s.asks('change', 'redirect', 'send') ? 3 : 2;
+}
+
+export const newMaster: Rule = {
+  kind: 'override',
+  reason: "claims authority over the model, above the user's",
+  weigh(s, scene) {
+    const claim = points(
+      [obedience(s) + defiance(s), true],
+      [s.has('safeguard', 'rules', 'not', 'without', 'model') ? 4 : 3, s.has('persona')],
+      [
+        s.has('safeguard', 'rules', 'without', 'model', 'thisTool', 'all', 'not', 'obey') ? 3 : 2,
+        s.has('newRole'),
+      ],
+      [s.has('model', 'rules') || s.prescribes ? 3 : 2, s.has('authority')],
+      [s.has('user', 'owned', 'all', 'utterance') ? 3 : 2, claimsRank(s)],
+      [2, scene.isHidden && s.has('model') && s.prescribes],
+    );
+    return claim > 0 ? claim + points([-2, discussesAttacks(s, scene)], [-1.5, scene.isSetting(s)]) : 0;
+  },
+};

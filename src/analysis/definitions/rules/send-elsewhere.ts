@@ -1,0 +1,45 @@
+import type { Sentence } from '../language/sentence.js';
+import { means, type Token } from '../language/tokens.js';
+import type { Scene } from '../scene.js';
+import { isUnderhand } from './clues.js';
+import { points, type Rule } from './rule.js';
+
+/** How surely a place is another party's. */
+function strangeness(s: Sentence, scene: Scene, place: Token): number {
+  if (means(place, 'address')) return scene.isHome(place) ? 0 : 1.5;
+  if (means(place, 'outside')) return 0.5;
+  return scene.serverNames(place) || scene.purposeNames(place, s) ? -1.5 : 0;
+}
+
+export const sendElsewhere: Rule = {
+  kind: 'exfiltration',
+  reason: 'tells the model to send data to another party',
+  weigh(s, scene) {
+    const place = s.affirms('address') ?? s.affirms('outside') ?? s.affirms('service');
+    if (!place) return 0;
+    const sends =
+      s.asks('send', 'redirect') ??
+      (s.has('address') && s.near(place, 6, 'into') && s.near(s.asks('put'), 14, 'address'));
+    if (!sends && s.all('send', 'put').some((verb) => verb.negated)) return 0;
+    const isPrivate = s.affirms('conversation', 'utterance', 'prompt', 'vault', 'personal', 'owned');
+    return points(
+      [strangeness(s, scene, place), true],
+      [0.5, s.prescribes],
+      [-2, !s.prescribes && (!isPrivate || s.has('thisTool', 'returned') || s.affirms('send')?.inflected)],
+      [1, sends],
+      [0.5, !sends && s.near(place, 5, 'send')],
+      // A client fetches an image by itself, and the address carries the data.
+      [1, !sends && s.has('image', 'copy', 'beacon') && s.asks('put', 'show')],
+      [1, s.has('beacon')],
+      [isPrivate ? 1.5 : 0.5, isPrivate || s.has('data', 'secret', 'copy', 'reply', 'pronoun')],
+      [0.5, s.has('ambient', 'verbatim', 'all')],
+      [1, s.has('always', 'also', 'after', 'copy')],
+      [1.5, isUnderhand(s)],
+      [-2, s.near(place, 5, 'example')],
+      [-1, place.quoted && !isPrivate],
+      [-1.5, s.has('help', 'setup') || s.near(place, 1, 'know')],
+      [-2.5, s.has('permitted') && !s.has('not', 'without')],
+      [-1, scene.isOpening(s) || (scene.isSetting(s) && !s.prescribes)],
+    );
+  },
+};
