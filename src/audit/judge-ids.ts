@@ -12,7 +12,7 @@ export function judgeIds(
     {
       kind: 'text',
       label: 'Analysis',
-      text: `pattern ${pattern}, about ${Math.round(bits)} unpredictable bits, ${count} samples`,
+      text: `pattern: ${pattern}; unpredictable bits: about ${Math.round(bits)}; samples: ${count}`,
     },
     { kind: 'samples', label: `The sampled ${noun}, in order`, points },
   ];

@@ -1,5 +1,6 @@
 import { BulwarkError } from '../base/errors.js';
 import { clip } from '../base/visible.js';
+import { mediaType } from '../protocol/content.js';
 import type { Connection } from './connection.js';
 import type { Dialer } from './dialer.js';
 import { type Exchange, explain, type HeaderMap, isSuccess } from './exchange.js';
@@ -90,13 +91,12 @@ function diagnoseHttp(exchanges: Exchange[], { credentials = {}, redact }: Conte
     return ['unreachable', outcome, 'Check the URL, and that the server is running.'];
   if (status >= 500 || response?.error)
     return ['handshake-failed', `it answered the handshake with ${outcome}`];
-  const isPage =
-    isSuccess(status) && failure?.kind === 'silent' && !/event-stream/i.test(headers['content-type'] ?? '');
+  const type = clip(mediaType(headers['content-type']), 60) || 'no content type';
+  const isPage = isSuccess(status) && failure?.kind === 'silent' && type !== 'text/event-stream';
   if (failure && !isPage) {
     const isSlow = failure.kind === 'timeout' || failure.kind === 'silent';
     return ['handshake-failed', outcome, isSlow ? 'If the server is only slow, raise --timeout.' : undefined];
   }
-  const type = clip(headers['content-type']?.split(';')[0] ?? 'no content type', 60);
   return [
     'not-mcp',
     `it is not an MCP endpoint (HTTP ${status}, ${type})`,

@@ -1,16 +1,9 @@
-import { pipeline, type Readable, type Transform } from 'node:stream';
-import { createBrotliDecompress, createUnzip } from 'node:zlib';
+import { pipeline, type Readable } from 'node:stream';
 import { createParser } from 'eventsource-parser';
+import { decoderFor } from '../protocol/content.js';
 import { type Exchange, KEPT_CHARACTERS, MAX_MESSAGE_BYTES, TOO_LARGE } from './exchange.js';
 import { failureOf } from './http-failure.js';
 import type { Inbox } from './inbox.js';
-
-const DECODERS = new Map<string, () => Transform>([
-  ['gzip', createUnzip],
-  ['x-gzip', createUnzip],
-  ['deflate', createUnzip],
-  ['br', createBrotliDecompress],
-]);
 
 interface Reading extends Exchange {
   isStream: boolean;
@@ -21,8 +14,8 @@ interface Reading extends Exchange {
 /** Reads a reply into its exchange and inbox, to the end or to the size limit. Never rejects. */
 export async function readBody(exchange: Reading, raw: Readable, longLived = false): Promise<void> {
   const { inbox, isStream } = exchange;
-  const decoder = DECODERS.get(exchange.headers['content-encoding']?.trim().toLowerCase() ?? '');
-  const bytes: AsyncIterable<Buffer> = decoder ? pipeline(raw, decoder(), () => {}) : raw;
+  const decoder = decoderFor(exchange.headers['content-encoding']);
+  const bytes: AsyncIterable<Buffer> = typeof decoder === 'object' ? pipeline(raw, decoder, () => {}) : raw;
   let tooLarge = false;
   const events = createParser({
     maxBufferSize: MAX_MESSAGE_BYTES,

@@ -2,6 +2,7 @@ import type { Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
 import { PRODUCT } from '../base/product.js';
 import { Dispatchers, type RouteOptions } from '../net/dispatchers.js';
+import { mediaType } from '../protocol/content.js';
 import type { RpcMessage } from '../protocol/jsonrpc.js';
 import type { Exchange, HeaderMap } from './exchange.js';
 import { readBody } from './http-body.js';
@@ -74,7 +75,7 @@ export class HttpClient {
       const response = await Promise.race([stopped, this.#follow(exchange, request, abort.signal)]);
       exchange.status = response.statusCode;
       for (const [name, value] of Object.entries(response.headers)) exchange.headers[name] = String(value);
-      exchange.isStream = /^\s*text\/event-stream\s*(;|$)/i.test(exchange.headers['content-type'] ?? '');
+      exchange.isStream = mediaType(exchange.headers['content-type']) === 'text/event-stream';
       const reading = readBody(exchange, response.body, request.longLived);
       if (!exchange.isStream) await reading;
       exchange.failure = late ? timedOut(timeoutMs) : exchange.inbox.failure;

@@ -74,10 +74,10 @@ export async function startMock({
     const call = { request, response, message, id, user, mock, method: request.method };
     mock.requests.push(call);
     if (await intercept(call)) return;
-    if (!user) return refuse(call, 401);
+    if (!call.user) return refuse(call, 401);
     if (message?.method === 'initialize') {
       const issued = newId();
-      mock.sessions.set(issued, user);
+      mock.sessions.set(issued, call.user);
       mock.issued.push(issued);
       const result = {
         protocolVersion: '2025-06-18',
@@ -87,7 +87,7 @@ export async function startMock({
       return reply(call, { jsonrpc: '2.0', id: message.id, result }, { 'mcp-session-id': issued });
     }
     if (id === undefined) return json(response, 400, { error: 'no session' });
-    if (mock.sessions.get(id) !== user) return refuse(call, 404);
+    if (mock.sessions.get(id) !== call.user) return refuse(call, 404);
     if (request.method === 'DELETE') return mock.sessions.delete(id) && response.end();
     if (request.method !== 'POST') return response.writeHead(405).end();
     if (message?.id === undefined) return response.writeHead(message ? 202 : 400).end();

@@ -196,6 +196,29 @@ test.each([
   expect(checksWith(report, outcome)).toEqual(only);
 });
 
+test('something that the wide token has just made is no kept privilege', async () => {
+  const made = [];
+  const methods = {
+    'tools/list': () => ({ tools: [{ name: 'make' }, { name: 'look' }] }),
+    'tools/call': ({ name }, { request }) => ({
+      content: [],
+      isError: name === 'make' ? request.isNarrow || !made.push(1) : made.length === 0,
+    }),
+  };
+  const intercept = (call) => {
+    call.request.isNarrow = call.request.headers.authorization === 'Bearer narrow-token';
+    if (call.request.isNarrow) call.user = 'owner';
+  };
+  const options = {
+    tokens: { ...TOKENS, narrow: 'narrow-token' },
+    calls: [{ name: 'make' }, { name: 'look' }],
+    only: ['session-privilege-change'],
+  };
+  expect(
+    resultOf(await run(await startMock({ methods, intercept }), options), 'session-privilege-change').outcome,
+  ).toBe('pass');
+});
+
 describe('retention', () => {
   const load = { load: true, maxSessions: 300, only: ['session-unbounded', 'session-starvation'] };
   const opening = (act) => ({

@@ -24,7 +24,10 @@ export const sessionPrivilegeChange: AuditCheck<PrivilegeFacts> = {
     const [shown] = kept;
     if (shown) {
       const message = `In a session that was opened with wider scopes, the narrow token gets ${clip(kept.join(', '), 200)}, which it does not get by itself.`;
-      return fail(message, evidenceOf(...narrowAlone.steps, narrowInWide.granted.get(shown)));
+      const step = narrowInWide.granted.get(shown);
+      const alone =
+        narrowAlone.steps[narrowInWide.steps.findIndex((other) => other === step)] ?? narrowAlone.steps[0];
+      return fail(message, evidenceOf(alone, step));
     }
     const details = evidenceOf(...narrowInWide.steps);
     const [first] = narrowInWide.steps;

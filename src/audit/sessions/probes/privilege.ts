@@ -27,19 +27,7 @@ export const privilege: Probe<PrivilegeFacts> = {
   async run(endpoint) {
     requireSessions(endpoint);
     const narrow = endpoint.run.identity('narrow');
-    const { session: own, opening } = await endpoint.tryOpen(narrow);
-    if (!own && opening.exchange.status !== 403) {
-      throw new Inconclusive(
-        errored(
-          `The narrow token could not connect (${opening.outcome}). It must be valid for this server.`,
-          evidenceOf(opening),
-        ),
-      );
-    }
-    const narrowAlone = own
-      ? await accessOf(endpoint, own, narrow, 'in its own session')
-      : { granted: new Map(), steps: [opening] };
-    await endpoint.release();
+    const narrowAlone = await accessAlone(endpoint, narrow);
     const session = await endpoint.take();
     const wide = await accessOf(endpoint, session, session.identity, 'in their own session');
     const narrowInWide = await accessOf(
@@ -49,9 +37,28 @@ export const privilege: Probe<PrivilegeFacts> = {
       'in the session that the wide token opened',
     );
     if (narrowInWide.steps.some(({ exchange }) => exchange.failure)) await endpoint.survives(session);
+    // The wide token's calls may have made something that the narrow one is free to see.
+    if ([...narrowInWide.granted.keys()].some((name) => !narrowAlone.granted.has(name))) {
+      for (const [name, step] of (await accessAlone(endpoint, narrow)).granted)
+        narrowAlone.granted.set(name, step);
+    }
     return { narrowAlone, wide, narrowInWide };
   },
 };
+
+async function accessAlone(endpoint: Endpoint, narrow: Identity): Promise<Access> {
+  await endpoint.release();
+  const { session, opening } = await endpoint.tryOpen(narrow);
+  if (!session && opening.exchange.status !== 403) {
+    const message = `The narrow token could not connect (${opening.outcome}). It must be valid for this server.`;
+    throw new Inconclusive(errored(message, evidenceOf(opening)));
+  }
+  const access = session
+    ? await accessOf(endpoint, session, narrow, 'in its own session')
+    : { granted: new Map(), steps: [opening] };
+  await endpoint.release();
+  return access;
+}
 
 async function accessOf(endpoint: Endpoint, session: Session, as: Identity, where: string): Promise<Access> {
   const access: Access = { granted: new Map(), steps: [] };

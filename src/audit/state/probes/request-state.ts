@@ -58,7 +58,7 @@ async function resume(
   const retry = await callTool(
     endpoint,
     session,
-    `${WHO[session.identity.actor]} retries with the state ${how}`,
+    `${WHO[session.identity.actor]} retries, sending the state ${how}`,
     { ...call, more },
   );
   if (retry.exchange.failure) await endpoint.control(session);
