@@ -25,8 +25,7 @@ export const sessionPrivilegeChange: AuditCheck<PrivilegeFacts> = {
     if (shown) {
       const message = `In a session that was opened with wider scopes, the narrow token gets ${clip(kept.join(', '), 200)}, which it does not get by itself.`;
       const step = narrowInWide.granted.get(shown);
-      const alone =
-        narrowAlone.steps[narrowInWide.steps.findIndex((other) => other === step)] ?? narrowAlone.steps[0];
+      const alone = narrowAlone.steps[step ? narrowInWide.steps.indexOf(step) : 0] ?? narrowAlone.steps[0];
       return fail(message, evidenceOf(alone, step));
     }
     const details = evidenceOf(...narrowInWide.steps);
