@@ -92,7 +92,7 @@ async function readTls({ tlsKey, tlsCert }: Flags): Promise<TlsIdentity | undefi
   return { key: await readTextFile(tlsKey), cert: await readTextFile(tlsCert) };
 }
 
-async function auditLab(lab: Lab, { auth, idleMs, tls }: LabOptions): Promise<Report> {
+async function auditLab(lab: Lab, { auth, idleMs, tls, upstreamUrl }: LabOptions): Promise<Report> {
   const { audit } = await import('../audit/index.js');
   return runLongWork((work) =>
     audit({
@@ -103,6 +103,10 @@ async function auditLab(lab: Lab, { auth, idleMs, tls }: LabOptions): Promise<Re
       tokens: auth ? lab.tokens : {},
       calls: lab.calls.map((name) => ({ name })),
       load: true,
+      register: true,
+      // The lab locks nobody out.
+      maxAuthFailures: 100,
+      upstreamPort: Number(URL.parse(upstreamUrl ?? '')?.port) || undefined,
       // Just past the lab's total cap, which keeps the run to a few seconds.
       maxSessions: 1100,
       expiryMs: idleMs && idleMs + 500,

@@ -33,16 +33,27 @@ export async function startLab(options: LabOptions = {}): Promise<Lab> {
     oldTls: settings.has('http-tls'),
   });
   const url = listener.origin + MCP_PATH;
+  const sseUrl = listener.origin + SSE_PATH;
   const issuer = await startIssuer(settings);
   const servers = await Servers.start(settings);
-  const router = createRouter(settings, new ResourceServer(settings, issuer, url), servers);
+  // A client takes only the metadata that names the URL which it asked for (RFC 9728, section 3.3).
+  const protect = (resource: string): ResourceServer =>
+    new ResourceServer(settings, issuer, resource, [url, sseUrl]);
+  const router = createRouter(settings, { mcp: protect(url), sse: protect(sseUrl) }, servers);
   listener.serve(router.handle);
   return {
     url,
-    sseUrl: listener.origin + SSE_PATH,
+    sseUrl,
     tokens: await issuer.tokensFor(url),
     issuer,
-    calls: ['create_note', 'read_note', 'prepare_report', 'place_order', 'announce'],
+    calls: [
+      'create_note',
+      'read_note',
+      'prepare_report',
+      'place_order',
+      'announce',
+      ...(settings.upstreamUrl ? ['check_upstream'] : []),
+    ],
     async close() {
       await router.close();
       await Promise.all([listener.close(), issuer.close(), servers.close()]);

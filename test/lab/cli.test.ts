@@ -60,7 +60,7 @@ it.each([
   });
 });
 
-it('audits the flaws that it is given, and only those fail', async () => {
+it('audits the flaws that it is given, and only those fail', { timeout: 180_000 }, async () => {
   const flaws = ['session-no-expiry', 'session-owner-post'];
   const args = [
     'lab',

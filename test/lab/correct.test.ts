@@ -1,7 +1,7 @@
 import { createRemoteJWKSet, jwtVerify } from 'jose';
 import { describe, expect, it } from 'vitest';
 import { startLab } from '../../src/lab/lab.js';
-import { ask, connect, modernRpc, rpc, testLab } from './support.js';
+import { ask, connect, modernRpc, testLab } from './support.js';
 
 const names = async (client) => (await client.listTools()).tools.map(({ name }) => name);
 
@@ -41,11 +41,14 @@ it('answers an unknown method of 2026-07-28 with 404', async () => {
   expect((await ask(lab.url, { token: lab.tokens.owner, ...modernRpc('nothing/here') })).status).toBe(404);
 });
 
-it('leads from its challenge to the issuer', async () => {
+it.each(['url', 'sseUrl'])('leads from the challenge at its %s to the issuer', async (name) => {
   const lab = await testLab();
-  const { headers } = await ask(lab.url, { body: rpc('ping') });
+  const { headers } = await ask(lab[name]);
   const metadata = await fetch(/resource_metadata="(.+?)"/.exec(headers['www-authenticate'])[1]);
-  expect(await metadata.json()).toMatchObject({ resource: lab.url, authorization_servers: [lab.issuer.url] });
+  expect(await metadata.json()).toMatchObject({
+    resource: lab[name],
+    authorization_servers: [lab.issuer.url],
+  });
 });
 
 it('issues tokens for another audience that verify by discovery', async () => {

@@ -21,12 +21,15 @@ export class ResourceServer {
   readonly #settings: Settings;
   readonly #issuer: Issuer;
   readonly #resource: string;
+  readonly #audiences: string[];
   readonly #metadataUrl: string | undefined;
 
-  constructor(settings: Settings, issuer: Issuer, resource: string) {
+  /** `audiences` are all the URLs of this server, of which `resource` is one. */
+  constructor(settings: Settings, issuer: Issuer, resource: string, audiences: string[]) {
     this.#settings = settings;
     this.#issuer = issuer;
     this.#resource = resource;
+    this.#audiences = audiences;
     if (settings.auth && !settings.has('auth-metadata'))
       this.#metadataUrl = getOAuthProtectedResourceMetadataUrl(new URL(resource));
   }
@@ -67,7 +70,8 @@ export class ResourceServer {
     } catch {
       return has('auth-invalid-token') ? ANONYMOUS : undefined;
     }
-    if (!has('auth-audience') && ![claims.aud].flat().includes(this.#resource)) return undefined;
+    const isOurs = this.#audiences.some((audience) => [claims.aud].flat().includes(audience));
+    if (!isOurs && !has('auth-audience')) return undefined;
     return { user: String(claims.sub), scopes: String(claims.scope).split(' '), token };
   }
 

@@ -21,7 +21,7 @@ export const SSE_PATH = '/sse';
 /** Sends each request through the checks that all transports share, then to its own. */
 export function createRouter(
   settings: Settings,
-  resource: ResourceServer,
+  resources: Record<'mcp' | 'sse', ResourceServer>,
   servers: Servers,
 ): { handle: Handler; close(): Promise<void> } {
   const sessions = new Sessions(settings);
@@ -42,11 +42,9 @@ export function createRouter(
     outgoing: ServerResponse,
   ): Promise<Response | undefined> {
     const session = endpoint.sessionOf(request);
-    const came = {
-      batch: Array.isArray(body),
-      era: Object.is(endpoint, stateless),
-      transport: new URL(request.url).pathname !== MCP_PATH,
-    };
+    const overSse = new URL(request.url).pathname !== MCP_PATH;
+    const resource = overSse ? resources.sse : resources.mcp;
+    const came = { batch: Array.isArray(body), era: Object.is(endpoint, stateless), transport: overSse };
     const authenticated = await resource.authenticate(request, { opener: session?.opener, came });
     if (authenticated instanceof Response) return authenticated;
     if (body instanceof Response) return body;
@@ -60,7 +58,10 @@ export function createRouter(
 
   return {
     async handle(request, outgoing) {
-      const answered = screenBrowsers(settings, request, outgoing) ?? resource.metadata(request.url);
+      const answered =
+        screenBrowsers(settings, request, outgoing) ??
+        resources.mcp.metadata(request.url) ??
+        resources.sse.metadata(request.url);
       if (answered) return answered;
       const body = await readBody(settings, request);
       switch (new URL(request.url).pathname) {
