@@ -1,37 +1,55 @@
 import { type Command, Option } from 'commander';
-import { visibleJson } from '../base/visible.js';
-import { exitCodeOf, type Report } from '../findings/report.js';
+import type { Report } from '../findings/report.js';
 import { SEVERITIES, type Severity } from '../findings/result.js';
-import { terminalOptions } from './terminal.js';
+import { FORMAT_NAMES, type Format } from '../report/formats.js';
+import { DEFAULT_FAIL_ON } from '../report/reviewed.js';
+import { collect } from './parsers.js';
 
-export interface ReportOptions {
-  format: 'terminal' | 'json';
-  failOn: Severity;
+export interface OutputOptions {
+  format?: Format;
+  output?: string[];
   verbose?: boolean;
+  sarifAnchor?: string;
+}
+
+export interface ReportOptions extends OutputOptions {
+  failOn: Severity;
+  waivers?: string;
+  baseline?: string;
+  bundle?: string;
+  bundleSource?: string;
+}
+
+/** The options that say where a report goes, and in what form. */
+export function addOutputOptions(command: Command): Command {
+  return command
+    .addOption(new Option('--format <format>', 'what to print (default: terminal)').choices(FORMAT_NAMES))
+    .option(
+      '-o, --output <[format=]file>',
+      'save a report, in the format that its name implies; repeatable',
+      collect,
+    )
+    .option('--verbose', 'show every exchange in full, and every result')
+    .option('--sarif-anchor <file>', 'in SARIF, the file to show findings about a running server on');
+}
+
+export function failOnOption(): Option {
+  return new Option('--fail-on <severity>', 'exit 1 on a failure this severe')
+    .choices(SEVERITIES)
+    .default(DEFAULT_FAIL_ON);
 }
 
 /** The options of every command that ends in a report. */
 export function addReportOptions(command: Command): Command {
-  return command
-    .option('--verbose', 'show every exchange in full, and every result')
-    .addOption(
-      new Option('--format <format>', 'report format').choices(['terminal', 'json']).default('terminal'),
-    )
-    .addOption(
-      new Option('--fail-on <severity>', 'exit 1 on a failure this severe')
-        .choices(SEVERITIES)
-        .default('medium'),
-    );
+  return addOutputOptions(command)
+    .addOption(failOnOption())
+    .option('--waivers <file>', 'accept the findings that this file waives')
+    .option('--baseline <report>', 'fail only on findings that this JSON report or bundle lacks')
+    .option('--bundle <folder>', 'save the results, the exchanges and their hashes in a new folder')
+    .option('--bundle-source <folder>', "record this source folder's commit and hashes in the bundle");
 }
 
-/** Runs `produce`, delivers its report and sets the exit code. */
+/** Checks the options, and only then runs `produce`. Delivers its report and sets the exit code. */
 export async function deliverReport(options: ReportOptions, produce: () => Promise<Report>): Promise<void> {
-  const report = await produce();
-  const { renderTerminal } = await import('../report/terminal/report.js');
-  process.stdout.write(
-    options.format === 'json'
-      ? `${visibleJson(report)}\n`
-      : renderTerminal(report, { ...terminalOptions(), verbose: options.verbose }),
-  );
-  process.exitCode = exitCodeOf(report, options.failOn);
+  await (await import('./deliver.js')).runAndDeliver(options, produce);
 }

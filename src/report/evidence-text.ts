@@ -20,11 +20,9 @@ export function requestGist({ request }: ExchangeEvidence): string {
 /** Servers also refuse with 200, so the status comes with what the body says. */
 export function replyGist({ response, failure }: ExchangeEvidence): string {
   const body = response?.body ?? '';
-  let said: string | undefined;
-  if (/"isError"\s*:\s*true/.test(body)) said = 'tool error';
-  else if (/"result"\s*:/.test(body)) said = 'result';
-  else if (/"error"\s*:/.test(body))
-    said = `error ${fieldOf(body, 'message') ?? fieldOf(body, 'error') ?? ''}`;
+  let said = /"(result|error)"\s*:/.exec(body)?.[1];
+  if (said === 'error') said += ` ${fieldOf(body, 'message') ?? fieldOf(body, 'error') ?? ''}`;
+  else if (/"isError"\s*:\s*true/.test(body)) said = 'tool error';
   const words = [response?.status, said?.trim(), failure && `(${failure})`].filter(Boolean);
   return words.join(' ') || (response ? 'reply' : 'no reply');
 }

@@ -24,6 +24,10 @@ export function acceptanceOf({ waiver, baseline }: Finding): string | undefined 
   return baseline === 'known' ? 'Already in the baseline.' : undefined;
 }
 
+export function lapseOf({ waiver }: Finding): string | undefined {
+  return waiver?.expired ? `Its waiver ran out on ${waiver.expires}.` : undefined;
+}
+
 /** Why a failure leaves the exit code alone, if it does. */
 export function toleranceOf(
   finding: Finding,

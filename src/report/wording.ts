@@ -45,6 +45,11 @@ export function subjectOf({ server, subject }: Result, { servers }: Report): str
   return server && servers.length > 1 && !subject.startsWith(server) ? `${server}: ${subject}` : subject;
 }
 
+/** Whether a result is about the report's one target as a whole, which the head of the report names. */
+export function isAboutTarget({ subject, location }: Result, { servers }: Report): boolean {
+  return !location && servers.length === 1 && subject === servers[0]?.target;
+}
+
 /** A result's message without the closing sentence that `enable` repeats. */
 export function reasonOf({ message, enable }: Result): string {
   return enable && message.endsWith(enable) ? message.slice(0, -enable.length).trimEnd() : message;

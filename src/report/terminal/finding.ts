@@ -2,10 +2,10 @@ import { clip } from '../../base/visible.js';
 import type { DiffEvidence, Evidence } from '../../findings/evidence.js';
 import { captionOf, evidenceLines, markedPart, replyGist, requestGist } from '../evidence-text.js';
 import type { Finding, ReviewedReport } from '../reviewed.js';
-import { placeOf, subjectOf } from '../wording.js';
+import { isAboutTarget, placeOf, subjectOf } from '../wording.js';
 import type { Screen, Span } from './screen.js';
 
-const BRIEF = { pieces: 5, lines: 3, characters: 300, context: 40 };
+const BRIEF = { pieces: 3, lines: 3, characters: 300, context: 40 };
 
 function diffSpans({ parts }: DiffEvidence): Span[] {
   return parts.map(({ change, text }) => {
@@ -40,9 +40,12 @@ function writeBrief(screen: Screen, indent: number, evidence: Evidence): void {
 
 export function writeEvidence(screen: Screen, indent: number, evidence: Evidence[], verbose = false): void {
   if (!verbose) {
-    for (const piece of evidence.slice(0, BRIEF.pieces)) writeBrief(screen, indent, piece);
-    const more = evidence.length - BRIEF.pieces;
-    if (more > 0) screen.line(indent, [`- ${more} more with --verbose`, 'dim']);
+    // A proof starts with its set-up and ends with its witness, so it is the middle that is left out.
+    const more = evidence.length - 2 * BRIEF.pieces;
+    evidence.forEach((piece, at) => {
+      if (more < 2 || at < BRIEF.pieces || at >= BRIEF.pieces + more) writeBrief(screen, indent, piece);
+      else if (at === BRIEF.pieces) screen.line(indent, [`- ${more} more with --verbose`, 'dim']);
+    });
     return;
   }
   for (const piece of evidence) {
@@ -54,7 +57,7 @@ export function writeEvidence(screen: Screen, indent: number, evidence: Evidence
 /** The subject and its place, or nothing where that would only repeat the head of the report. */
 export function subjectSpans(finding: Finding, report: ReviewedReport): Span[] {
   const { location, subject } = finding;
-  if (!location && report.servers.length === 1 && subject === report.servers[0]?.target) return [];
+  if (isAboutTarget(finding, report)) return [];
   const place: Span[] = location ? [[`${placeOf(location)}  `, 'cyan']] : [];
   return subject === location?.file ? place : [...place, [`${subjectOf(finding, report)}  `, 'bold']];
 }

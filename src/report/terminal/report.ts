@@ -1,11 +1,11 @@
 import { groupBy } from '../group.js';
 import { type FailureGroup, type Gap, type Outline, outlineOf, type Tone } from '../outline.js';
-import { acceptanceOf, type Finding, type ReviewedReport } from '../reviewed.js';
+import { acceptanceOf, type Finding, lapseOf, type ReviewedReport, toleranceOf } from '../reviewed.js';
 import { noteText, runOf, serverFacts, serverTraits, titleOf } from '../wording.js';
 import { subjectSpans, writeEvidence } from './finding.js';
 import { Screen, SEVERITY_STYLES, type Span, type Style, type TerminalOptions } from './screen.js';
 
-/** Further findings of one check get a line each. */
+/** Further findings of one check get a line each, or only a count if they are below --fail-on. */
 const FINDINGS_IN_FULL = 5;
 
 const TONE_STYLES: Record<Tone, Style> = {
@@ -27,22 +27,28 @@ export function renderTerminal(report: ReviewedReport, options: TerminalOptions 
   const view = { screen, report, verbose: options.verbose ?? false };
   const outline = outlineOf(report);
   screen.line(0, [titleOf(report), 'bold'], [`  ${runOf(report)}`, 'dim']);
-  for (const server of report.servers) {
-    screen.gap();
-    screen.line(2, [server.name, 'bold'], `  ${serverTraits(server)}`);
-    screen.facts(4, serverFacts(server));
-  }
+  // An audit's target is part of its title. A scan's servers may be dozens, and the findings come first.
+  if (report.command !== 'scan') writeServers(view);
   for (const group of outline.failures) writeFailures(view, group);
   writeAccepted(view, outline.accepted);
   writeGaps(screen, outline);
   if (report.notes.length > 0) screen.heading('Notes');
   for (const note of report.notes)
     screen.hanging(2, '- ', note.incomplete ? ['Incomplete: ', 'yellow'] : '', noteText(note));
+  if (report.command === 'scan') writeServers(view, 'Servers');
   if (view.verbose) writeOtherResults(view);
   else writeOtherIds(screen, outline);
   screen.gap();
   screen.line(0, [outline.headline, TONE_STYLES[outline.tone]], ` ${outline.tally}`);
   return screen.toString();
+}
+
+function writeServers({ screen, report }: View, heading?: string): void {
+  if (heading && report.servers.length > 0) screen.heading(heading);
+  for (const server of report.servers) {
+    screen.line(2, [server.name, 'bold'], `  ${serverTraits(server)}`);
+    screen.facts(4, serverFacts(server));
+  }
 }
 
 function writeFailures(
@@ -56,7 +62,10 @@ function writeFailures(
     [id, 'bold'],
     `  ${check?.title ?? ''}`,
   );
-  for (const [at, finding] of findings.entries()) {
+  const listed = findings.filter(
+    (finding, at) => verbose || at < FINDINGS_IN_FULL || !toleranceOf(finding, report),
+  );
+  for (const [at, finding] of listed.entries()) {
     const head: Span[] = subjectSpans(finding, report);
     if (finding.severity !== severity)
       head.push([`(${finding.severity}) `, SEVERITY_STYLES[finding.severity]]);
@@ -68,9 +77,12 @@ function writeFailures(
     const indent = head.length > 0 ? 4 : 2;
     screen.line(indent, finding.message);
     writeEvidence(screen, indent, finding.evidence, verbose);
-    if (finding.waiver) screen.line(indent, [`Its waiver ran out on ${finding.waiver.expires}.`, 'yellow']);
-    if (finding.fingerprint) screen.line(indent, [finding.fingerprint, 'dim']);
+    const lapse = lapseOf(finding);
+    if (lapse) screen.line(indent, [lapse, 'yellow']);
+    if (finding.fingerprint) screen.line(indent, [`Fingerprint: ${finding.fingerprint}`, 'dim']);
   }
+  if (listed.length < findings.length)
+    screen.line(2, `+ ${findings.length - listed.length} more below --fail-on. Add --verbose to see them.`);
   if (check) screen.hanging(2, ['Fix: ', 'green'], check.fix);
 }
 
@@ -107,7 +119,8 @@ function writeGaps(screen: Screen, { errors, unchecked }: Outline): void {
 function writeOtherIds(screen: Screen, { passed, notApplicable }: Outline): void {
   screen.gap();
   if (passed.length > 0) screen.hanging(0, ['Passed: ', 'green'], passed.join(', '));
-  if (notApplicable.length > 0) screen.line(0, [`Not applicable: ${notApplicable.join(', ')}`, 'dim']);
+  if (notApplicable.length > 0)
+    screen.hanging(0, ['Not applicable: ', 'dim'], [notApplicable.join(', '), 'dim']);
 }
 
 function writeOtherResults({ screen, report }: View): void {

@@ -1,0 +1,49 @@
+import { visibleJson } from '../base/visible.js';
+import type { ReviewedReport } from './reviewed.js';
+import type { TerminalOptions } from './terminal/screen.js';
+
+export interface RenderOptions extends TerminalOptions {
+  /** The file to which SARIF ties a finding that has none of its own. */
+  sarifAnchor?: string;
+}
+
+interface FormatEntry {
+  /** The file names that can hold it. The first format that fits a name is the one that the name implies. */
+  names: RegExp;
+  load(): Promise<(report: ReviewedReport, options: RenderOptions) => string>;
+}
+
+export const FORMATS = {
+  terminal: {
+    names: /\.(txt|log)$/i,
+    load: async () => (await import('./terminal/report.js')).renderTerminal,
+  },
+  json: { names: /(?<!\.sarif)\.json$/i, load: async () => (report) => `${visibleJson(report)}\n` },
+  sarif: { names: /\.(sarif|json)$/i, load: async () => (await import('./formats/sarif.js')).renderSarif },
+  junit: { names: /\.xml$/i, load: async () => (await import('./formats/junit.js')).renderJunit },
+  tap: { names: /\.tap$/i, load: async () => (await import('./formats/tap.js')).renderTap },
+  markdown: {
+    names: /\.(md|markdown)$/i,
+    load: async () => (await import('./formats/markdown.js')).renderMarkdown,
+  },
+  html: { names: /\.html?$/i, load: async () => (await import('./html/page.js')).renderHtml },
+  checklist: {
+    names: /\.(md|markdown)$/i,
+    async load() {
+      const { renderChecklist } = await import('./checklist/markdown.js');
+      return (report) => renderChecklist([report]);
+    },
+  },
+} satisfies Record<string, FormatEntry>;
+
+export type Format = keyof typeof FORMATS;
+export const FORMAT_NAMES = Object.keys(FORMATS) as Format[];
+
+export async function render(
+  format: Format,
+  report: ReviewedReport,
+  options: RenderOptions = {},
+): Promise<string> {
+  const entry: FormatEntry = FORMATS[format];
+  return (await entry.load())(report, options);
+}
