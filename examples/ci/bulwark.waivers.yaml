@@ -1,0 +1,3 @@
+# Copy to the root of the repository. `mcp-bulwark report waive` adds entries.
+version: 1
+waivers: []

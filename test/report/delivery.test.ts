@@ -1,0 +1,191 @@
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { deliverReport } from '../../src/cli/report-options.js';
+import { parseOutput } from '../../src/report/outputs.js';
+import { runCli } from '../support/cli.js';
+import { configWithSecrets, folderWith, MIXED, reportOf } from './support.js';
+
+function project(files = {}) {
+  const cwd = folderWith({ 'mcp.json': configWithSecrets('db'), ...files });
+  return {
+    cwd,
+    read: (name) => readFileSync(join(cwd, name), 'utf8'),
+    cli: (...args) => runCli(args, { cwd }),
+    scan: (...args) => runCli(['scan', 'mcp.json', ...args], { cwd }),
+  };
+}
+
+describe('outputs', () => {
+  it('saves several formats from one run, and none holds the secret', async () => {
+    const { scan, read } = project();
+    const starts = {
+      'r.json': '{\n  "schemaVersion": 1',
+      'r.sarif': '{\n  "$schema"',
+      'r.xml': '<?xml',
+      'r.tap': 'TAP version 13',
+      'r.md': '# mcp-bulwark scan',
+      'r.html': '<!doctype html>',
+      'r.txt': 'mcp-bulwark scan',
+      'checklist=c.md': '# MCP security checklist',
+    };
+    const { code, stdout } = await scan(...Object.keys(starts).flatMap((name) => ['-o', name]));
+    expect(code).toBe(1);
+    expect(stdout).toContain('Failed: 1 finding (1 high).');
+    for (const [name, start] of Object.entries(starts)) {
+      const text = read(name.replace(/.*=/, ''));
+      expect(text.slice(0, start.length)).toBe(start);
+      expect(text).not.toContain('vN8qLw2Zr5Tk');
+    }
+  });
+
+  it('prints --format unless a file takes it', async () => {
+    const { scan, read } = project();
+    expect(JSON.parse((await scan('--format', 'json', '-o', 'r.html')).stdout).command).toBe('scan');
+    expect((await scan('--format', 'sarif', '-o', 'r.json')).stdout).toMatch(/^mcp-bulwark scan/);
+    expect(JSON.parse(read('r.json')).version).toBe('2.1.0');
+  });
+
+  it.each([
+    ['a.sarif.json', undefined, 'sarif'],
+    ['A.HTML', 'json', 'html'],
+    ['report', 'tap', 'tap'],
+    ['a.md', 'checklist', 'checklist'],
+    ['junit=a.json', 'json', 'junit'],
+  ])('takes %s with --format %s for %s', (given, preferred, format) => {
+    expect(parseOutput(given, preferred).format).toBe(format);
+  });
+
+  it('keeps an earlier report when the run cannot start', async () => {
+    const { cli, read, cwd } = project({ 'r.json': 'earlier' });
+    expect((await cli('scan', 'absent.json', '-o', 'r.json', '--bundle', 'evidence')).code).toBe(2);
+    expect(read('r.json')).toBe('earlier');
+    expect(readdirSync(cwd).sort()).toEqual(['mcp.json', 'r.json']);
+  });
+
+  it('never writes over a file that it checked', async () => {
+    const { scan, read } = project();
+    const before = read('mcp.json');
+    const { code, stderr } = await scan('-o', './mcp.json');
+    expect([code, read('mcp.json')]).toEqual([2, before]);
+    expect(stderr).toContain('it is one of the files that were checked');
+  });
+
+  it('delivers the other copies when one folder vanishes during the run', async () => {
+    const { cwd } = project();
+    mkdirSync(join(cwd, 'gone'));
+    const stdout = vi.spyOn(process.stdout, 'write').mockReturnValue(true);
+    vi.spyOn(process.stderr, 'write').mockReturnValue(true);
+    onTestFinished(() => vi.restoreAllMocks());
+    const delivery = deliverReport(
+      { failOn: 'medium', output: [join(cwd, 'gone/r.json'), join(cwd, 'r.md')] },
+      async () => {
+        rmSync(join(cwd, 'gone'), { recursive: true });
+        return reportOf(MIXED);
+      },
+    );
+    await expect(delivery).rejects.toThrow(/Cannot write .*r\.json: no such file or folder/);
+    expect(existsSync(join(cwd, 'r.md'))).toBe(true);
+    expect(stdout.mock.calls[0][0]).toContain('Failed: 4 findings');
+  });
+});
+
+describe('before the run starts', () => {
+  const waiver = (rest) => `version: 1\nwaivers:\n  - finding: http-tls:${'a'.repeat(20)}\n${rest}`;
+  const good = waiver('    reason: x\n    expires: 2030-01-01\n');
+
+  it.each([
+    [{ output: ['@/none/r.json'] }, /Cannot write .*r\.json: no such file or folder/],
+    [{ output: ['@/mcp.json/r.json'] }, /part of the path is not a folder/],
+    [{ output: ['json=@'] }, /it is a folder/],
+    [{ output: ['json=/dev/null'] }, /it is not an ordinary file/],
+    [{ output: ['@/r.pdf'] }, /does not tell its format/],
+    [{ output: ['pdf=@/r'] }, /There is no format "pdf"/],
+    [{ output: ['@/r.md', 'checklist=@/./r.md'] }, /it is also another output/],
+    [{ waivers: '@/good.yaml', output: ['@/link.json'] }, /it is also the waiver file/],
+    [{ baseline: '@/base.json', output: ['@/base.json'] }, /it is also the baseline/],
+    [{ bundle: '@' }, /is not empty/],
+    [{ bundle: '@/none/evidence' }, /no such file or folder/],
+    [{ bundleSource: '@' }, /needs --bundle/],
+    [{ bundle: '@/evidence', bundleSource: '@/none' }, /no file to hash/],
+    [{ waivers: '@/none.yaml' }, /Cannot read .*none\.yaml/],
+    [{ waivers: '@/empty' }, /is empty/],
+    [{ waivers: '@/date.yaml' }, /line 5, .*YYYY-MM-DD/],
+    [{ waivers: '@/key.yaml' }, /line 5, .*expiry: unknown key/],
+    [{ waivers: '@/reason.yaml' }, /line 4, .*say why/],
+    [{ waivers: '@/twice.yaml' }, /line 6, .*waived twice/],
+    [{ waivers: '@/v2.yaml' }, /line 1, .*version: 1/],
+    [{ baseline: '@/mcp.json' }, /is not a JSON report of mcp-bulwark: it has no schemaVersion/],
+    [{ baseline: '@/cut.json' }, /is cut short/],
+    [{ baseline: '@/v2.json' }, /has format version 2/],
+    [{ baseline: '@/odd.json' }, /results\.0\.outcome/],
+  ])('refuses %o', async (options, message) => {
+    const report = JSON.stringify(reportOf(MIXED));
+    const { cwd } = project({
+      'good.yaml': good,
+      empty: '',
+      'date.yaml': good.replace('2030-01-01', '01/02/2030'),
+      'key.yaml': good.replace('expires', 'expiry'),
+      'reason.yaml': good.replace('reason: x', 'reason: " "'),
+      'twice.yaml': good + good.split('\n').slice(2).join('\n'),
+      'v2.yaml': good.replace('version: 1', 'version: 2'),
+      'base.json': report,
+      'cut.json': report.slice(0, 100),
+      'v2.json': { schemaVersion: 2 },
+      'odd.json': report.replace('"fail"', '"bad"'),
+    });
+    symlinkSync('good.yaml', join(cwd, 'link.json'));
+    const produce = vi.fn();
+    const given = JSON.parse(JSON.stringify(options).replaceAll('@', cwd));
+    await expect(deliverReport({ failOn: 'medium', ...given }, produce)).rejects.toThrow(message);
+    expect(produce).not.toHaveBeenCalled();
+  });
+});
+
+describe('keeping a project signed off', () => {
+  it('waives one finding, keeps comments, and renews in place', async () => {
+    const { scan, cli, read, cwd } = project();
+    const { fingerprint } = JSON.parse((await scan('--format', 'json')).stdout).results[0];
+    const waive = (reason, expires) =>
+      cli('report', 'waive', fingerprint, '--reason', reason, '--expires', expires);
+    expect((await waive('First', '30d')).code).toBe(0);
+    writeFileSync(join(cwd, 'bulwark.waivers.yaml'), `# Ask security.\n${read('bulwark.waivers.yaml')}`);
+    await waive('A: test # database', '2999-01-01');
+    const expected = `# Ask security.\nversion: 1\nwaivers:\n  - finding: ${fingerprint}\n    reason: "A: test # database"\n    expires: 2999-01-01\n`;
+    expect(read('bulwark.waivers.yaml')).toBe(expected);
+    expect((await waive('Late', '2020-01-01')).stderr).toContain('is in the past');
+    expect(read('bulwark.waivers.yaml')).toBe(expected);
+
+    expect((await scan('--waivers', 'bulwark.waivers.yaml')).code).toBe(0);
+    // A project that is being checked does not get to waive its own findings.
+    expect((await scan()).code).toBe(1);
+  });
+
+  it('fails only on what the baseline lacks, and compares the two', async () => {
+    const { scan, cli, cwd } = project();
+    await scan('-o', 'base.json');
+    expect((await scan('--baseline', 'base.json')).code).toBe(0);
+    writeFileSync(join(cwd, 'mcp.json'), JSON.stringify(configWithSecrets('cache', 'db')));
+    const { code, stdout } = await scan('--baseline', 'base.json', '-o', 'now.json');
+    expect(code).toBe(1);
+    expect(stdout).toMatch(/Failed: 1 finding .* 1 finding accepted/);
+
+    const compared = await cli('report', 'compare', 'base.json', 'now.json');
+    expect(compared.code).toBe(1);
+    expect(compared.stdout).toMatch(
+      /^New\n.*cache.*1 new, 0 changed, 0 not checked again, 0 no longer found, 1 unchanged\.\n$/s,
+    );
+    expect(await cli('report', 'compare', 'now.json', 'now.json', '--format', 'markdown')).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining('## Unchanged'),
+    });
+  });
+});
