@@ -5,7 +5,7 @@ import { FLAWED } from '../test/fixtures/ids/flawed.js';
 import { sample } from '../test/fixtures/ids/sample.js';
 import { SOUND } from '../test/fixtures/ids/sound.js';
 
-const COUNTS = [1, 2, 3, 4, 5, 8, 8, 9, 12, 16, 30, 48];
+const COUNTS = [1, 2, 3, 4, 5, 8, 8, 8, 9, 10, 12, 16, 30, 48];
 const seed = process.env.SEED ?? 'bench';
 
 function cpuMs(work) {
@@ -15,7 +15,7 @@ function cpuMs(work) {
   return Math.round((user + system) / 1000);
 }
 
-/** The searches for generators and hashes are slow when they fail, so one set in 199 goes through them. */
+/** The searches for generators and hashes are slow when they fail, so one set in 499 goes through them. */
 function falseAlarms(sets = 100_000) {
   const shapes = Object.entries(SOUND);
   let [alarms, searched] = [0, 0];
@@ -23,7 +23,7 @@ function falseAlarms(sets = 100_000) {
     const [name, make] = shapes[set % shapes.length];
     const count = COUNTS[Math.floor(set / shapes.length) % COUNTS.length];
     const samples = sample(make, { count, seed: `${seed} ${set}`, busy: set % 5 === 0 });
-    const whole = set % 199 === 0;
+    const whole = set % 499 === 0;
     const verdict = whole
       ? analyseIds(samples)
       : judge(

@@ -42,7 +42,10 @@ export function findCounter(values: readonly bigint[], space: number): Part | un
 }
 
 /** Several counters that take turns, as behind a load balancer, or one that wraps round. */
-export function findInterleaved(values: readonly bigint[], space: number): Part | undefined {
+export function findInterleaved(values: readonly bigint[], capacity: number): Part | undefined {
+  // Random values in a narrow range lie close together too, so chance is judged by the range that is in use.
+  const places = offsets(values);
+  const space = Math.min(capacity, Math.log2(Math.max(...places) - Math.min(...places) + 1));
   return (
     findRising(values, space) ??
     findRising(
