@@ -109,6 +109,13 @@ describe('sound generators', () => {
 
 describe('few samples', () => {
   it.each([
+    ['19 printable characters', '5 7639'],
+    ['decimal bytes with dots', '8 9911'],
+  ])('does not fault two samples of %s that agree by chance', (name, seed) => {
+    expect(analyseIds(take(SOUND[name], 2, { seed })).strength).toBe('unknown');
+  });
+
+  it.each([
     [[], 'unknown', 'too-few-samples'],
     [['17'], 'weak', 'short'],
     [['session-1', 'session-2'], 'predictable', 'counter'],

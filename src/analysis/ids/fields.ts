@@ -33,7 +33,7 @@ function fieldsOf(column: Column): Column[] | undefined {
       index % 2 ? field.map((text) => text.replaceAll('-', '')) : field,
     );
   }
-  if (column.length === 1 && !hasFewMarks(column[0] ?? '')) return;
+  if (column.length < 3 && !column.every(hasFewMarks)) return;
   const fields = firstOf(SEPARATORS, (separator) => {
     const pieces = split(column, separator);
     // Marks that differ between samples are content.
@@ -48,10 +48,10 @@ function fieldsOf(column: Column): Column[] | undefined {
   return fields;
 }
 
-/** A lone sample cannot show which marks are separators, but an alphabet of marks uses many. */
+/** One or two samples cannot show which marks are separators, and many small fields agree by chance. */
 function hasFewMarks(text: string): boolean {
   const marks = text.replace(/[a-z\d]/gi, '');
-  return new Set(marks).size <= 3 && marks.length <= text.length / 3;
+  return new Set(marks).size <= 3 && marks.length <= Math.min(8, text.length / 3);
 }
 
 /** The fields between the separators, if every text has equally many. */
