@@ -8,6 +8,8 @@ import type { SourceFile } from './syntax/parse.js';
 export interface Serving {
   /** It serves MCP over HTTP. */
   http: boolean;
+  /** The file itself, or what it uses, does. A server may have other listeners, as for metrics. */
+  hasEndpoint: boolean;
   /** It has one user, the person who started it. */
   stdioOnly: boolean;
   /** It has a way to refuse strangers, if only as an option. */
@@ -100,6 +102,7 @@ export function servingIn(files: readonly SourceFile[], uses: Flow['uses']): (fi
     const signs = new Set([...signsOfAll(reach(callers, uses)), ...around]);
     return {
       http: signs.has('http'),
+      hasEndpoint: signsOfAll(reach([file], uses)).has('http'),
       stdioOnly: signs.has('stdio') && !signs.has('http'),
       authenticates: signs.has('authentication'),
       // A shared module may offer authentication that this server never applies.

@@ -1,10 +1,10 @@
-export type Skip = 'tests' | 'vendored' | 'generated';
+export type Skip = 'tests' | 'vendored' | 'built' | 'generated';
 
 const TESTS =
   /(^|\/)(([\w-]+[-_])?tests?|__tests__|__mocks__|spec|e2e|testdata|(__)?fixtures(__)?|[\w.]+\.\w*Tests?)\/|[._-](test|spec)\.\w+$|(^|\/)(test[_-][^/]*|conftest\.py)$|[a-z]Tests?\.cs$/;
 const VENDORED = /(^|\/)(node_modules|vendor(ed)?|third[_-]party|site-packages|\.?venv)\//;
-const BUILT =
-  /(^|\/)(dist|build|obj|\.next|coverage)\/|\.(min|bundle|d|pb|g|generated|Designer)\.\w+$|_pb2\.py$/;
+const BUILT = /(^|\/)(dist|build|obj|\.next|coverage)\//;
+const GENERATED = /\.(min|bundle|d|pb|g|generated|Designer)\.\w+$|_pb2\.py$/;
 const GENERATED_HEADER = /^\W*(Code generated .*DO NOT EDIT|@generated|auto-generated>)/m;
 const MINIFIED_LINE = 500;
 
@@ -12,7 +12,8 @@ const MINIFIED_LINE = 500;
 export function skipByPath(relative: string, includeTests: boolean): Skip | undefined {
   if (VENDORED.test(relative)) return 'vendored';
   if (!includeTests && TESTS.test(relative)) return 'tests';
-  return BUILT.test(relative) ? 'generated' : undefined;
+  if (GENERATED.test(relative)) return 'generated';
+  return BUILT.test(relative) ? 'built' : undefined;
 }
 
 export function isGenerated(text: string): boolean {

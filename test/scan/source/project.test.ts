@@ -55,8 +55,15 @@ test('the command points at the line, honours .gitignore, and says what it left 
   };
   const { code, failures, notes } = await scanByCli(files);
   expect([code, failures]).toEqual([1, ['source-shell server.py:5', 'source-advisory Gemfile.lock:3']]);
-  expect(notes.map(({ message }) => message).join()).toContain('1 generated, 1 tests, 1 vendored');
+  expect(notes.map(({ message }) => message).join()).toContain('generated 1, tests 1, vendored 1');
   expect((await scanByCli(files, '--include-tests')).failures).toContain('source-shell tests/server.py:5');
+});
+
+test('a build is read only where there is no other source', async () => {
+  expect((await scan({ 'dist/server.py': PING })).failures).toHaveLength(1);
+  expect((await scan({ 'dist/server.py': PING, 'server.py': PING })).failures).toEqual([
+    'source-shell server.py:5',
+  ]);
 });
 
 test('a file that does not parse is reported, and the rest go on', async () => {
@@ -119,6 +126,22 @@ test("authentication counts for its own server, not for a neighbour's", async ()
     'notes/main.py': 'from app import mcp\nmcp.run(transport="streamable-http", host="0.0.0.0")',
   });
   expect(failures).toEqual(['source-open-bind notes/main.py:2']);
+});
+
+test('a listener for metrics is not the MCP endpoint', async () => {
+  const { failures } = await scan({
+    'main.js': `import { watch } from './watch.js';\nwatch();\napp.post('/mcp', handle);\napp.listen(3000, '127.0.0.1');`,
+    'watch.js': 'export const watch = () => app.listen(9090);',
+  });
+  expect(failures).toEqual([]);
+});
+
+test('ids that a tool lists to anyone are not handles', async () => {
+  const shop = readFileSync('test/fixtures/files/source/python/flawed/predictable-id.py', 'utf8');
+  const list = '@mcp.tool()\ndef list_jobs():\n    return list(jobs.items())';
+  expect((await scan({ 'shop.py': shop, 'list.py': list })).failures).toEqual([
+    'source-predictable-id shop.py:12',
+  ]);
 });
 
 test('a handle is not judged in a server that only speaks stdio', async () => {

@@ -17,6 +17,8 @@ export interface Finding {
   about: string;
   message: string;
   severity?: Severity;
+  /** One fix covers the whole file, so only its first finding about the thing is reported. */
+  once?: 'file';
 }
 
 function quote(label: string, site: Site, max: number): Evidence {
@@ -25,15 +27,17 @@ function quote(label: string, site: Site, max: number): Evidence {
   return { kind: 'text', label: `${label} (${file}:${line})`, text: clip(code, max) };
 }
 
+const compare = (a: string, b: string): number => Number(a > b) - Number(a < b);
+
 /** A function may be reached in many ways. Each thing in it, and each place, is reported once. */
 function failures(findings: readonly Finding[]): Verdict[] {
   const seen = new Set<string>();
   const inOrder = findings.toSorted(
-    (a, b) => a.step.file.path.localeCompare(b.step.file.path) || a.step.node.start - b.step.node.start,
+    (a, b) => compare(a.step.file.path, b.step.file.path) || a.step.node.start - b.step.node.start,
   );
-  return inOrder.flatMap(({ step, about, message, severity }) => {
+  return inOrder.flatMap(({ step, about, message, severity, once }) => {
     const { file, node, within, run } = step;
-    const keys = [`${node.start}`, `${within.start} ${about}`].map((key) => `${file.path}\0${key}`);
+    const keys = [`${node.start}`, `${once ?? within.start} ${about}`].map((key) => `${file.path}\0${key}`);
     if (keys.some((key) => seen.has(key))) return [];
     for (const key of keys) seen.add(key);
     const named =

@@ -39,9 +39,17 @@ export const sourceHandleOwner: Check<CodeFacts> = {
       if (!argument || !HANDLE.test(argument.label) || has(step.key, 'owner') || !minted.has(tableOf(step)))
         return [];
       const { stdioOnly, hasUsers } = facts.servingOf(step.run.entry.file);
-      if (stdioOnly || listed.has(tableOf(step)) || comparesOwner(step)) return [];
+      if (stdioOnly || listed.has(step.table) || comparesOwner(step)) return [];
       const message = `\`${step.table}\` is looked up by the argument \`${argument.label}\` alone, with no check of who owns the entry.`;
-      return [{ step, about: step.table, message, severity: hasUsers ? 'high' : 'low' }];
+      return [
+        {
+          step,
+          about: step.table,
+          message,
+          once: hasUsers ? undefined : 'file',
+          severity: hasUsers ? 'high' : 'low',
+        },
+      ];
     });
     return judgeHandlers(facts, findings, 'No table of state was seen to be looked up by a handle alone.');
   },

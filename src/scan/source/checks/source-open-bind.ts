@@ -1,6 +1,6 @@
 import type { Check } from '../../../findings/check.js';
 import type { CodeFacts } from '../facts.js';
-import type { Binding, Call } from '../flow/frame.js';
+import { type Binding, type Call, codeOf } from '../flow/frame.js';
 import { literalOf, outlineOf, type Value } from '../flow/value.js';
 import type { Language } from '../syntax/languages.js';
 import { dotted } from '../syntax/node.js';
@@ -17,6 +17,7 @@ const HOST_OPTIONS = ['host', 'hostname', 'Host', 'Addr', 'BindAddress'];
 const EVERY_ADDRESS = /^(\w+:\/\/)?(0\.0\.0\.0|\[::\]|::)(:|$)|^https?:\/\/[*+]:/;
 /** Go reads an address with no host as every address. */
 const PORT_ALONE = /^:[\d\0]/;
+const OTHER_LISTENER = /metric|health|pprof|prom|callback|debug(?! ?=)/i;
 const NODE_SERVER = /(^express|ExpressApp|createServer|^koa)\(\)$|^(this\.)?(app|httpServer|server)$/;
 
 /** Node's `listen(port)` takes every address. */
@@ -73,10 +74,16 @@ export const sourceOpenBind: Check<CodeFacts> = {
     const { calls, bindings } = facts.flow;
     const listeners = [...calls.filter(listensEverywhere), ...bindings.filter(setsEveryAddress)];
     const findings = listeners.flatMap((step): Finding[] => {
-      const { http, authenticates } = facts.servingOf(step.file);
+      const { http, hasEndpoint, authenticates } = facts.servingOf(step.file);
+      const code = codeOf(step);
+      // The Python SDK takes its host where the server is made, and may be run from elsewhere.
+      const isMcp =
+        step.file.language === 'python' && /mcp/i.test(code)
+          ? http
+          : hasEndpoint && !OTHER_LISTENER.test(code.split('\n', 1)[0] ?? '');
       const message =
         'The server listens on every network interface, and its source shows no authentication.';
-      return http && !authenticates ? [{ step, about: 'listener', message }] : [];
+      return isMcp && !authenticates ? [{ step, about: 'listener', message }] : [];
     });
     return judgeHttp(facts, findings, 'No listener on all interfaces was seen without authentication.');
   },

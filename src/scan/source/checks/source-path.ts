@@ -7,16 +7,16 @@ import type { Node } from '../syntax/node.js';
 import { type Finding, judgeHandlers } from './findings.js';
 import { uncheckedIn } from './injection.js';
 
-/** Calls that read, write, list or remove. Asking whether a file exists is left out. */
+/** Calls that read, write, list or remove. Asking whether a file exists, or making a folder, is left out. */
 const OPENS: Record<Language, RegExp> = {
   javascript:
-    /^(fs|fs-extra)([./]promises)?\.((read|write|append|output|copy)(File|Json)|create(Read|Write)Stream|readdir|open|unlink|rm|rmdir|remove|rename|cp|copy|move|mkdir)(Sync)?$|^Bun\.(file|write)$/,
+    /^(fs|fs-extra)([./]promises)?\.((read|write|append|output|copy)(File|Json)|create(Read|Write)Stream|readdir|open|unlink|rm|rmdir|remove|rename|cp|copy|move)(Sync)?$|^Bun\.(file|write)$/,
   python:
-    /^((io\.|codecs\.|aiofiles\.)?open|os\.(remove|unlink|rmdir|rename|listdir|scandir|walk|makedirs)|shutil\.(copy\w*|move|rmtree)|pandas\.read_(csv|excel)|openpyxl\.load_workbook)$/,
-  go: /^(os|io\/ioutil)\.(ReadFile|WriteFile|ReadDir|Open|OpenFile|Create|Remove|RemoveAll|Rename|Mkdir|MkdirAll)$/,
-  ruby: /^((File|IO)\.((bin)?(read|write)|readlines|foreach|open|delete|unlink|rename)|Dir\.(entries|children|glob)|FileUtils\.(rm\w*|cp\w*|mv|mkdir_p))$/,
+    /^((io\.|codecs\.|aiofiles\.)?open|os\.(remove|unlink|rmdir|rename|listdir|scandir|walk)|shutil\.(copy\w*|move|rmtree)|pandas\.read_(csv|excel)|openpyxl\.load_workbook)$/,
+  go: /^(os|io\/ioutil)\.(ReadFile|WriteFile|ReadDir|Open|OpenFile|Create|Remove|RemoveAll|Rename)$/,
+  ruby: /^((File|IO)\.((bin)?(read|write)|readlines|foreach|open|delete|unlink|rename)|Dir\.(entries|children|glob)|FileUtils\.(rm\w*|cp\w*|mv))$/,
   csharp:
-    /^(System\.IO\.)?(File\.((Read|Write|Append|Open|Create)\w*|Delete|Copy|Move)|Directory\.((Get|Enumerate)(Files|Directories|FileSystemEntries)|Delete|Move|CreateDirectory)|FileStream)$/,
+    /^(System\.IO\.)?(File\.((Read|Write|Append|Open|Create)\w*|Delete|Copy|Move)|Directory\.((Get|Enumerate)(Files|Directories|FileSystemEntries)|Delete|Move)|FileStream)$/,
 };
 /** The methods of Python's `Path` and of Ruby's `Pathname`. */
 const PATH_METHODS = /^((read|write)_(text|bytes)|unlink|iterdir|rmtree|binread)$/;

@@ -58,7 +58,7 @@ function handles(facts: CodeFacts): Finding[] {
   const listed = publicTables(facts);
   const named = new Set(flow.accesses.filter(({ key }) => has(key, 'argument')).map(tableOf));
   return flow.accesses.flatMap((step) => {
-    if (listed.has(tableOf(step))) return [];
+    if (listed.has(step.table)) return [];
     const isHandle =
       step.stored && step.run.tool && (named.has(tableOf(step)) || step.within === step.run.entry.node);
     const found =
@@ -84,9 +84,10 @@ export const sourcePredictableId: Check<CodeFacts> = {
   fix: "Use the platform's secure generator: `randomUUID`, `secrets.token_urlsafe`, `crypto/rand`, `SecureRandom` or `RandomNumberGenerator`.",
   judge(facts) {
     const ids = sessionIds(facts);
+    const seen = new Set(ids.map(({ step }) => step.within));
     return judgeHandlers(
       facts,
-      [...ids, ...handles(facts).filter(({ step }) => !ids.some((id) => id.step.within === step.within))],
+      [...ids, ...handles(facts).filter(({ step }) => !seen.has(step.within))],
       'No session id or handle was seen to come from a predictable source.',
     );
   },

@@ -20,14 +20,16 @@ function findingOf(facts: CodeFacts, step: Step, query: Value, form: RegExp, isD
   const [argument] = uncheckedIn(facts, step, query, 'query');
   if (!argument) return [];
   const about = argument.label;
-  if (form.test(outlineOf(query.pieces)))
+  const outline = outlineOf(query.pieces);
+  const isExplained = /^explain[^\0]*\0$/i.test(outline) && !/from/i.test(outline);
+  if (form.test(outline) && !isExplained)
     return [
       { step, about, message: `The argument \`${about}\` is built into the text of a query, unchecked.` },
     ];
   const isStatement =
     /sql|statement/i.test(about) ||
     (/query/i.test(about) && /sql|postgres|\bpg\b|psycopg|duckdb/i.test(step.file.code));
-  return isDatabase && isWhole(query) && isStatement
+  return isDatabase && (isWhole(query) || isExplained) && isStatement
     ? [
         {
           step,

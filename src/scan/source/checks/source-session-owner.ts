@@ -26,7 +26,7 @@ export const sourceSessionOwner: Check<CodeFacts> = {
       if (step.stored || !has(step.key, 'session') || has(step.key, 'owner')) return [];
       if (checked.has(step.file) || !facts.servingOf(step.file).hasUsers) return [];
       const message = `\`${step.table}\` is looked up by the session id alone, with no check that the caller opened the session.`;
-      return [{ step: { ...step, within: step.file.root }, about: 'sessions', message }];
+      return [{ step, about: 'sessions', once: 'file', message }];
     });
     return judgeHttp(facts, findings, 'No session table was seen to be served without a check of the owner.');
   },

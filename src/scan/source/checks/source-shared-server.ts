@@ -1,11 +1,15 @@
 import type { Check } from '../../../findings/check.js';
 import type { CodeFacts } from '../facts.js';
-import type { Call } from '../flow/frame.js';
+import { type Call, codeAround } from '../flow/frame.js';
 import { isRequestHandler } from '../flow/handlers.js';
 import { dotted } from '../syntax/node.js';
 import { type Finding, judgeHttp } from './findings.js';
 
 const TRANSPORT = /(StreamableHTTP(Server)?|SSEServer)Transport\(\)$/;
+
+/** The handler refuses a second client, or ends the first one's connection. */
+const ONE_AT_A_TIME =
+  /\b409\b|already (connected|active|in use)|await [\w.]*server\.close\(\)[\s\S]*\.connect\(/i;
 
 function flawOf({ method, receiver, args: [transport], file }: Call): string | undefined {
   if (method === 'connect' && !transport?.shared && TRANSPORT.test(transport?.ref ?? ''))
@@ -35,9 +39,8 @@ export const sourceSharedServer: Check<CodeFacts> = {
       const about = step.node.callee.kind === 'member' ? dotted(step.node.callee.object) : '';
       // In a method that the handler calls, `this` may be an object of the session.
       const isSure = step.within === node || !about.startsWith('this');
-      return flaw && about && isSure
-        ? [{ step, about, message: `The one object \`${about}\` ${flaw}.` }]
-        : [];
+      if (!flaw || ONE_AT_A_TIME.test(codeAround(step))) return [];
+      return about && isSure ? [{ step, about, message: `The one object \`${about}\` ${flaw}.` }] : [];
     });
     return judgeHttp(facts, findings, 'No server object was seen to be shared between sessions.');
   },

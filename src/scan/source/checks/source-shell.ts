@@ -18,7 +18,7 @@ const STARTS: Record<Language, { line?: RegExp; words: RegExp }> = {
   },
   go: { words: /^os\/exec\.Command(Context)?$/ },
   ruby: { words: /^((Kernel\.|Process\.|PTY\.)?(system|exec|spawn)|IO\.popen|Open3\.(capture|popen)\w+)$/ },
-  csharp: { words: /(^|\.)Process(\(\))?\.Start$|ProcessStartInfo$/ },
+  csharp: { words: /(^|\.)Process(\(\))?\.Start$/ },
 };
 
 const SHELL = /(^|[/\\])((ba|z|da|k)?sh|cmd|powershell|pwsh)(\.exe)?\0?$/i;

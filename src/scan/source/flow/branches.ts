@@ -1,7 +1,7 @@
 import type { Node } from '../syntax/node.js';
 import { type Frame, lookUp, scopeIn } from './frame.js';
 import type { Machine } from './machine.js';
-import { amend, isTracked, oneOf, type Test, testsOf, UNKNOWN, type Value } from './value.js';
+import { amend, has, isTracked, oneOf, type Test, testsOf, UNKNOWN, type Value } from './value.js';
 
 /** The names that an arm declares for itself. */
 function ownNames(node: Node, names = new Set<string>()): Set<string> {
@@ -18,14 +18,19 @@ function merge(frame: Frame, written: Map<string, Value>[], exhaustive: boolean)
   }
   for (const [name, values] of byName) {
     const before = exhaustive && values.length === written.length ? undefined : lookUp(frame, name);
-    // `if (path) path = clean(path)`: the other way, the argument is empty.
-    const cleaned = before && isTracked(before) && values.every((value) => literalFree(value));
-    frame.scope.values.set(name, oneOf(before && !cleaned ? [...values, before] : values));
+    frame.scope.values.set(name, before ? eitherWay(before, values) : oneOf(values));
   }
 }
 
-function literalFree(value: Value): boolean {
-  return value.pieces.every((piece) => typeof piece !== 'string');
+/** A variable that an arm may have changed. */
+function eitherWay(before: Value, values: Value[]): Value {
+  // `if (path) path = clean(path)`: the other way, the argument is empty.
+  if (isTracked(before) && values.every(({ pieces }) => pieces.every((piece) => typeof piece !== 'string')))
+    return oneOf(values);
+  // `if (!output) output = input + '.ogg'`: a fallback, for a value that is there.
+  if (has(before, 'opaque') && !isTracked(before) && !values.some((value) => has(value, 'opaque')))
+    return before;
+  return oneOf([...values, before]);
 }
 
 /**

@@ -126,7 +126,7 @@ export function evaluateCall(machine: Machine, frame: Frame, node: NodeOf<'call'
     isMethod,
   });
 
-  const handler = registersHandler(frame.file.language, call.callee, method) ? handlerAmong(args) : undefined;
+  const handler = registersHandler(call) ? handlerAmong(args) : undefined;
   if (handler) {
     machine.serve(handler, call);
     return UNKNOWN;

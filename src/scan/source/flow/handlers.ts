@@ -1,6 +1,7 @@
 import type { Language } from '../syntax/languages.js';
 import type { NodeOf, Parameter } from '../syntax/node.js';
-import { ARGUMENTS, type Closure, from, UNKNOWN, type Value } from './value.js';
+import type { Call } from './frame.js';
+import { ARGUMENTS, type Closure, from, literalOf, UNKNOWN, type Value } from './value.js';
 
 /** How each language's SDKs declare a tool, a resource or a prompt, and pass it its arguments. */
 interface Convention {
@@ -61,7 +62,7 @@ const CONVENTIONS: Record<Language, Convention> = {
     },
   },
   ruby: {
-    registers: /^(define_tool|define_prompt|define)$/,
+    registers: /^(define_tool|define_prompt|define|define_singleton_method)$/,
     isHandler: (node, bases) => /^(call|perform)$/.test(node.name) && /Tool\b/.test(bases),
     argument: ofType,
   },
@@ -83,9 +84,10 @@ export function isDeclaredHandler({ file, node }: Closure, bases: string): boole
   );
 }
 
-export function registersHandler(language: Language, callee: string, method: string): boolean {
+export function registersHandler({ file, callee, method, args }: Call): boolean {
+  if (method === 'define_singleton_method' && literalOf(args[0]) !== 'call') return false;
   if (/^(Create|define)$/.test(method) && !/(Tool|Prompt)\.\w+$/.test(callee)) return false;
-  return CONVENTIONS[language].registers.test(method);
+  return CONVENTIONS[file.language].registers.test(method);
 }
 
 /** The handler in a record that describes a tool: `{ name, inputSchema, handler }`. */

@@ -14,6 +14,7 @@ import {
   isTracked,
   listOf,
   literalOf,
+  MAX_FIELDS,
   madeOf,
   text,
   UNKNOWN,
@@ -29,6 +30,7 @@ function evaluateList(machine: Machine, frame: Frame, node: NodeOf<'list'>): Val
   let record = UNKNOWN;
   values.forEach((value, position) => {
     const item = node.items[position];
+    if (fields.size >= MAX_FIELDS) return;
     if (item?.kind === 'pair') fields.set(item.name, value);
     // A spread: `{ ...args, limit }`.
     else if (value.fields) for (const [name, field] of value.fields) fields.set(name, field);
@@ -41,11 +43,11 @@ function evaluateList(machine: Machine, frame: Frame, node: NodeOf<'list'>): Val
 
 function evaluateAssign(machine: Machine, frame: Frame, node: NodeOf<'assign'>): Value {
   const { target } = node;
-  const isDefault =
-    node.value.kind === 'import' && node.value.name === undefined && frame.file.language === 'javascript';
+  // A default export is looked for under the name that its importer gives it.
   const imported =
-    isDefault &&
     node.value.kind === 'import' &&
+    node.value.name === undefined &&
+    frame.file.language === 'javascript' &&
     machine.global(dotted(target), frame.file, node.value.module);
   const value = imported || machine.evaluate(node.value, frame);
   if (target.kind === 'index') {

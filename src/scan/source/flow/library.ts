@@ -75,7 +75,9 @@ function fieldOf({ receiver, args, method }: Call): Value | undefined {
   const all = [receiver, ...args].find((value) => has(value, 'arguments'));
   if (all && !YIELDS_TEXT.test(method)) return UNKNOWN;
   if (all && key === undefined)
-    return /[aA]rg(um|s)|[pP]ars|[vV]alid|dict|dump|symboli|^[A-Z]/.test(method) ? ARGUMENTS : undefined;
+    return /[aA]rg(um|s)|[pP]ars|[vV]alid|dict|dump|symboli|_keys|^[A-Z]/.test(method)
+      ? ARGUMENTS
+      : undefined;
   if (key === undefined) return undefined;
   if (all && /get|pars|param|arg|require|option|fetch|dig|pop/i.test(method)) return originOfField(all, key);
   return GETS.test(method) ? (receiver.fields?.get(key) ?? originOfField(receiver, key)) : undefined;

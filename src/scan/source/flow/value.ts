@@ -79,6 +79,7 @@ export interface Value {
 /** Text can double at each statement, so a value is kept only up to this size. */
 const MAX_PIECES = 64;
 const MAX_LITERAL = 2000;
+export const MAX_FIELDS = 64;
 
 /** A copy with some changes. Values are copied at every step, so all of them get one shape in V8. */
 export function amend(value: Value, changes: Partial<Value>): Value {
@@ -119,9 +120,8 @@ export function has(value: Value | undefined, kind: Origin['kind']): boolean {
 /** Whether some rule cares where the value, or a field of it, goes. */
 export function isTracked(value: Value, depth = 2): boolean {
   if (value.pieces.some(isTrackedPiece)) return true;
-  return (
-    depth > 0 && !!value.fields && [...value.fields.values()].some((field) => isTracked(field, depth - 1))
-  );
+  if (depth === 0 || !value.fields) return false;
+  return [...value.fields.values(), ...(value.items ?? [])].some((inner) => isTracked(inner, depth - 1));
 }
 
 /** The text of a value that is wholly in the source. */
@@ -155,7 +155,7 @@ export function listOf(items: readonly Value[]): Value {
 }
 
 export function withField(record: Value, name: string, value: Value): Value {
-  const full = (record.fields?.size ?? 0) >= MAX_PIECES;
+  const full = (record.fields?.size ?? 0) >= MAX_FIELDS;
   return full ? record : amend(record, { fields: new Map(record.fields).set(name, value) });
 }
 

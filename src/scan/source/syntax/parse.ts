@@ -26,6 +26,7 @@ export interface SourceFile {
 
 /** Everything that reads a tree recurses, so its depth is limited. */
 const MAX_DEPTH = 500;
+const MAX_LENGTH = 2_000_000;
 /** Recovering from errors can take quadratic time. */
 const MAX_PARSE_MS = 10_000;
 
@@ -136,8 +137,10 @@ function parseTree(
   return parseTree(parser, path, bridged);
 }
 
-/** @throws BulwarkError for a file past the limit of nesting or of time. */
+/** @throws BulwarkError for a file past the limit of length, nesting or of time. */
 export async function parseSource(path: string, text: string, dialect: Dialect): Promise<SourceFile> {
+  if (text.length > MAX_LENGTH)
+    throw new BulwarkError('source-too-long', `${path} is longer than the limit of 2 million characters.`);
   const loading = grammars.get(dialect.grammar) ?? loadGrammar(dialect.grammar);
   grammars.set(dialect.grammar, loading);
   const { parser, named } = await loading;
