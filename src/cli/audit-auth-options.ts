@@ -56,7 +56,3 @@ export function addAuthOptions(command: Command): void {
       parsePort,
     );
 }
-
-export async function readAuthOptions(): Promise<object> {
-  return {};
-}

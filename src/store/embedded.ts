@@ -22,6 +22,8 @@ function openDatabase(folder: string): RootDatabase<unknown, string> {
       overlappingSync: false,
       // With it, a failed commit rejects a promise that nobody can handle, and ends the process.
       eventTurnBatching: false,
+      // Address space only. A map that has to grow leaves its earlier copies resident. Windows would allocate it all.
+      ...(process.platform !== 'win32' && { mapSize: 2 ** 31 }),
     });
     if (database.get('format') === undefined) database.putSync('format', FORMAT_VERSION);
     return database;
