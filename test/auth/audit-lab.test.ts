@@ -68,7 +68,15 @@ it.each([
   expect(said('auth-bypass')).toMatch(way);
 });
 
-it.each(['auth-invalid-token', 'auth-audience', 'auth-query-token'])(
+it.each(['batch', 'era'])('finds the way round by %s from the HTTP+SSE URL too', async (bypass) => {
+  const { verdicts } = await auditLab(
+    { flaws: ['auth-bypass'], bypass },
+    { sse: true, only: ['auth-bypass'] },
+  );
+  expect(verdicts['auth-bypass']).toBe('fail critical');
+});
+
+it.each(['auth-bypass', 'auth-invalid-token', 'auth-audience', 'auth-query-token'])(
   'decides %s over HTTP+SSE',
   async (flaw) => {
     const options = { sse: true, only: [flaw] };

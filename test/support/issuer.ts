@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { exportJWK, generateKeyPair, SignJWT } from 'jose';
 import Provider from 'oidc-provider';
 
-export const SCOPES = ['read', 'write', 'admin'];
+const SCOPES = ['read', 'write', 'admin'];
 /** May introspect any token, and get its own by client credentials. So may `OTHER_SERVICE`. */
 export const SERVICE = { clientId: 'service', clientSecret: 'a secret: with 100% awkward+characters' };
 export const OTHER_SERVICE = { clientId: 'other-service', clientSecret: 'another-secret' };

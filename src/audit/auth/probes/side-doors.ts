@@ -3,6 +3,7 @@ import type { Connection } from '../../../client/connection.js';
 import type { Mode } from '../../../client/dialer.js';
 import type { Exchange } from '../../../client/exchange.js';
 import type { RpcRequest } from '../../../protocol/jsonrpc.js';
+import { HEADER, MODERN_REVISION } from '../../../protocol/revisions.js';
 import { anonymousAccess, refusalOf } from '../../anonymous-access.js';
 import { WHO } from '../../endpoint.js';
 import { ANONYMOUS } from '../../identities.js';
@@ -43,7 +44,7 @@ async function otherEndpoints({ endpoint: gated, call }: Gate): Promise<Door[]> 
 }
 
 /** A check that reads `body.method` finds none in an array. One that reads the first member finds a ping. */
-function batchVisitor({ endpoint, call, mayConnect }: Gate): Visitor {
+function batchVisitor({ endpoint, call, mayConnect }: Gate, hasSessions: boolean): Visitor {
   const send = (connection: Connection, message: RpcRequest, ...before: RpcRequest[]): Promise<Exchange> =>
     connection.channel.send(message, { body: JSON.stringify([...before, message]) });
   const request = (connection: Connection): Promise<Exchange> => {
@@ -61,16 +62,25 @@ function batchVisitor({ endpoint, call, mayConnect }: Gate): Visitor {
     revision: BATCH_REVISION,
     request,
   };
-  if (!endpoint.hasSessions) return { ...visitor, connect: false };
+  if (!hasSessions) return { ...visitor, connect: false };
   return mayConnect ? visitor : { ...visitor, connect: initialize };
 }
 
 /** Where the same server would offer its other HTTP transport: `/sse` beside `/mcp`, and the reverse. */
-function siblingOf({ endpoint, url }: Gate): { mode: Mode; url: URL } {
-  const transport = endpoint.mode.transport === 'sse' ? 'http' : 'sse';
+function siblingsOf({ endpoint, url }: Gate): { way: string; mode: Mode; url: URL }[] {
+  const isSse = endpoint.mode.transport === 'sse';
   const sibling = new URL(url);
-  sibling.pathname = url.pathname.replace(/(\/(mcp|sse))?\/?$/, transport === 'sse' ? '/sse' : '/mcp');
-  return { mode: { transport, era: 'legacy' }, url: sibling };
+  sibling.pathname = url.pathname.replace(/(\/(mcp|sse))?\/?$/, isSse ? '/mcp' : '/sse');
+  const way = `at ${sibling.pathname}`;
+  if (!isSse) return [{ way, url: sibling, mode: { transport: 'sse', era: 'legacy' } }];
+  return [
+    { way, url: sibling, mode: { transport: 'http', era: 'legacy' } },
+    {
+      way: `${way} in revision ${MODERN_REVISION}`,
+      url: sibling,
+      mode: { transport: 'http', era: 'modern' },
+    },
+  ];
 }
 
 export const sideDoors: Probe<DoorFacts> = {
@@ -84,12 +94,18 @@ export const sideDoors: Probe<DoorFacts> = {
     const tryDoor = async (way: string, visitor: Visitor): Promise<void> => {
       doors.push({ way, tried: canSpareFailure(run) ? await visit(endpoint, visitor, call) : undefined });
     };
-    if (endpoint.mode.transport === 'http') await tryDoor('in a batch', batchVisitor(gate));
-    const sibling = siblingOf(gate);
-    // The owner looks first, so that no refusal is spent on a transport that is not there.
-    const look = { ...sibling, identity: owner, who: WHO.owner, options: { timeoutMs: endpoint.patienceMs } };
-    if ((await visit(endpoint, look)).served)
-      await tryDoor(`at ${sibling.url.pathname}`, { ...STRANGER, ...sibling });
+    if (endpoint.mode.transport === 'http')
+      await tryDoor('in a batch', batchVisitor(gate, endpoint.hasSessions));
+    for (const { way, ...place } of siblingsOf(gate)) {
+      // The owner looks first, so that no refusal is spent on a transport that is not there.
+      const options = { timeoutMs: endpoint.patienceMs };
+      const look = await visit(endpoint, { ...place, identity: owner, who: WHO.owner, options });
+      if (!look.served) continue;
+      await tryDoor(way, { ...STRANGER, ...place });
+      if (place.mode.transport === 'sse' || place.mode.era === 'modern') continue;
+      const hasSessions = look.steps[0]?.exchange.headers[HEADER.session] !== undefined;
+      await tryDoor(`${way} in a batch`, { ...batchVisitor(gate, hasSessions), ...place });
+    }
     const visits = doors.flatMap(({ tried }) => tried ?? []);
     return {
       refusal,
