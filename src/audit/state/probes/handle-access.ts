@@ -9,7 +9,7 @@ import { type Trespass, trespass } from '../flows/trespass.js';
 import { forEachFlow } from './flows.js';
 
 /** How many badly authenticated requests are left to the Auth family, however many flows there are. */
-const KEPT_FOR_AUTH = 4;
+const KEPT_FOR_AUTH = 5;
 
 export interface HandleAccess {
   flow: ConfirmedFlow;
