@@ -24,7 +24,7 @@ const STDIO =
   /Stdio(Server)?Transport|stdio_server|ServeStdio|NewStdioServer|transport ?= ?["']stdio["']|\b(mcp|server|app)\.run\((["']stdio["'])?\)/i;
 /** The SDKs' and the web frameworks' own means. */
 const AUTHENTICATION =
-  /requireBearer|mcpAuthRouter|withMcpAuth|token_?verifier|AuthSettings|auth_?(server_)?provider ?=[^=]|(FastMCP|MCPServer)\([^;]{0,400}\bauth ?=|RequireAuthorization|AddAuthentication|\[Authorize|auth\w{0,12}_?middleware|authInfo|get_access_token\b(?!\(self)|ClaimsPrincipal|TokenInfoFromContext|Rack::Auth|authenticated_rack/i;
+  /requireBearer|mcpAuthRouter|withMcpAuth|token_?verifier|AuthSettings|auth_?(server_)?provider ?=[^=]|(FastMCP|MCPServer)\(([^;]{0,400},)?\s*auth ?=|RequireAuthorization|AddAuthentication|\[Authorize|auth\w{0,12}_?middleware|authInfo|get_access_token\b(?!\(self)|ClaimsPrincipal|TokenInfoFromContext|Rack::Auth|authenticated_rack/i;
 /** Home-made means. Clients of other services have these words too, so they count only where requests come in. */
 const REFUSAL =
   /\b401\b|unauthori[sz]ed|authenticat|(require|check|verify|with|validate)_?(auth|api_?key|token|jwt)|bearer_?auth|passport/i;
@@ -33,6 +33,12 @@ const TAKES_REQUESTS =
 
 const USERS =
   /requireBearer|authInfo|jwt|jwks|oauth|introspect|req\.(user|auth)\b|token_?(verifier|info)|get_access_token|Claims|\[Authorize/i;
+
+const SDK = /modelcontextprotocol|\b(from|import) (fast)?mcp\b|mcp-go|MCP::|require ["'](fast_)?mcp/i;
+
+export function importsSdk(file: SourceFile): boolean {
+  return SDK.test(file.code);
+}
 
 export function servesHttp(file: SourceFile): boolean {
   return HTTP.test(file.code);

@@ -17,8 +17,8 @@ export interface Finding {
   about: string;
   message: string;
   severity?: Severity;
-  /** One fix covers the whole file, so only its first finding about the thing is reported. */
-  once?: 'file';
+  /** One fix covers the function or the file, so only its first finding about the thing is reported. */
+  once?: 'function' | 'file';
 }
 
 function quote(label: string, site: Site, max: number): Evidence {
@@ -29,7 +29,7 @@ function quote(label: string, site: Site, max: number): Evidence {
 
 const compare = (a: string, b: string): number => Number(a > b) - Number(a < b);
 
-/** A function may be reached in many ways. Each thing in it, and each place, is reported once. */
+/** A function may be reached in many ways, and each place in it is reported once. */
 function failures(findings: readonly Finding[]): Verdict[] {
   const seen = new Set<string>();
   const inOrder = findings.toSorted(
@@ -37,7 +37,9 @@ function failures(findings: readonly Finding[]): Verdict[] {
   );
   return inOrder.flatMap(({ step, about, message, severity, once }) => {
     const { file, node, within, run } = step;
-    const keys = [`${node.start}`, `${once ?? within.start} ${about}`].map((key) => `${file.path}\0${key}`);
+    const keys = [node.start, ...(once ? [`${once === 'file' ? '' : within.start} ${about}`] : [])].map(
+      (key) => `${file.path}\0${key}`,
+    );
     if (keys.some((key) => seen.has(key))) return [];
     for (const key of keys) seen.add(key);
     const named =

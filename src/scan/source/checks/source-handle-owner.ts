@@ -46,7 +46,7 @@ export const sourceHandleOwner: Check<CodeFacts> = {
           step,
           about: step.table,
           message,
-          once: hasUsers ? undefined : 'file',
+          once: hasUsers ? 'function' : 'file',
           severity: hasUsers ? 'high' : 'low',
         },
       ];

@@ -23,7 +23,7 @@ export const sourceJoinedKey: Check<CodeFacts> = {
       // A tuple keeps its parts apart.
       if (!argument || !has(step.key, 'owner') || step.key.items) return [];
       const message = `The key of \`${step.table}\` joins the caller's identity and the argument \`${argument.label}\` into one string, so two owners can make the same key.`;
-      return [{ step, about: step.table, message }];
+      return [{ step, about: step.table, message, once: 'function' }];
     });
     return judgeHandlers(facts, findings, 'No key was seen to join an owner and a handle as text.');
   },

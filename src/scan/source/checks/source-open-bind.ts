@@ -83,7 +83,7 @@ export const sourceOpenBind: Check<CodeFacts> = {
           : hasEndpoint && !OTHER_LISTENER.test(code.split('\n', 1)[0] ?? '');
       const message =
         'The server listens on every network interface, and its source shows no authentication.';
-      return isMcp && !authenticates ? [{ step, about: 'listener', message }] : [];
+      return isMcp && !authenticates ? [{ step, about: 'listener', message, once: 'function' }] : [];
     });
     return judgeHttp(facts, findings, 'No listener on all interfaces was seen without authentication.');
   },

@@ -83,7 +83,7 @@ export const sourcePath: Check<CodeFacts> = {
         const known = reported.get(step.via) ?? new Set();
         if (!argument || known.has(argument.label)) return [];
         if (step.via !== step.run.entry.node) reported.set(step.via, known.add(argument.label));
-        return findingOf(step, path, argument);
+        return { ...findingOf(step, path, argument), once: 'function' as const };
       }),
     );
     return judgeHandlers(facts, findings, 'No argument was seen to reach a file unchecked.');

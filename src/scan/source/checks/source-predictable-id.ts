@@ -1,20 +1,28 @@
 import type { Check } from '../../../findings/check.js';
 import type { CodeFacts } from '../facts.js';
 import { type Binding, codeAround, type Step } from '../flow/frame.js';
+import { predictableBy } from '../flow/origins.js';
 import { has, literalOf, originsOf, type Value } from '../flow/value.js';
-import { servesHttp } from '../serving.js';
+import { importsSdk, servesHttp } from '../serving.js';
 import { BEST_PRACTICES, type Finding, judgeHandlers } from './findings.js';
-import { publicTables, SESSION_HEADER, sessionWrites, tableOf } from './tables.js';
+import { publicTables, SESSION_HEADER, SESSIONS, tableOf } from './tables.js';
 
 /** The SDKs' options and the header itself. */
 const SESSION_ID = /^((mcp[-_])session[-_]id|sessionIdGenerator|GetSessionID|session_id_generator)$/i;
 /** Functions that an SDK calls for an id: mcp-go's `SessionIdManager`, or a subclass of a transport. */
-const GENERATOR = /^(Generate|(generate|new|create|make)_?session_?id)$/i;
+const GENERATOR = /^_?(Generate|(gen|generate|new|create|make|next)_?(session_?id|handle))$/i;
 
 function findingOf(step: Step, id: Value | undefined, about: string, what: string): Finding[] {
   const [origin] = originsOf(id, 'predictable');
   if (!origin || has(id, 'opaque')) return [];
-  return [{ step, about, message: `${what} comes from ${origin.label}, so another user can guess it.` }];
+  return [
+    {
+      step,
+      about,
+      once: 'function',
+      message: `${what} comes from ${origin.label}, so another user can guess it.`,
+    },
+  ];
 }
 
 /** Other services have sessions too. This one is sent as the header, or is the result of a tool. */
@@ -27,26 +35,37 @@ function isHandedOut({ servingOf }: CodeFacts, step: Binding): boolean {
 }
 
 function sessionIds(facts: CodeFacts): Finding[] {
-  const { bindings, calls, returns } = facts.flow;
+  const { accesses, bindings, calls, returns } = facts.flow;
   const ofSession = (step: Step, id: Value | undefined): Finding[] =>
     findingOf(step, id, 'session id', 'The session id');
+  // The option may be the id, a function of the project, or a library's generator.
+  const generatedBy = (value: Value): Value | undefined =>
+    value.closure ? returns.get(value.closure.node)?.value : (predictableBy(value.ref ?? '') ?? value);
+  const isServer = ({ file }: Step): boolean =>
+    servesHttp(file) || (importsSdk(file) && !facts.servingOf(file).stdioOnly);
   const named = [
     ...bindings.flatMap((step) => {
       const isId =
         SESSION_ID.test(step.name) || (/^session_?id$/i.test(step.name) && isHandedOut(facts, step));
-      return isId
-        ? ofSession(step, step.value.closure ? returns.get(step.value.closure.node)?.value : step.value)
-        : [];
+      return isId ? ofSession(step, generatedBy(step.value)) : [];
     }),
     ...[...returns.values()].flatMap((step) =>
-      step.node.kind === 'function' && GENERATOR.test(step.node.name) && servesHttp(step.file)
+      step.node.kind === 'function' && GENERATOR.test(step.node.name) && isServer(step)
         ? ofSession(step, step.value)
         : [],
     ),
     ...calls.flatMap((step) =>
       SESSION_ID.test(literalOf(step.args[0]) ?? '') ? ofSession(step, step.args[1]) : [],
     ),
-    ...sessionWrites(facts).flatMap((step) => ofSession(step, step.key)),
+    ...accesses.flatMap((step) =>
+      step.stored &&
+      !step.run.tool &&
+      SESSIONS.test(step.table) &&
+      has(step.key, 'predictable') &&
+      isServer(step)
+        ? ofSession(step, step.key)
+        : [],
+    ),
   ];
   // One id passes through several of these places, and the first in each file stands for all.
   return [...new Map(named.toReversed().map((finding) => [finding.step.file, finding])).values()];

@@ -21,7 +21,7 @@ function findingOf(facts: CodeFacts, step: Step, query: Value, form: RegExp, isD
   if (!argument) return [];
   const about = argument.label;
   const outline = outlineOf(query.pieces);
-  const isExplained = /^explain[^\0]*\0$/i.test(outline) && !/from/i.test(outline);
+  const isExplained = /^explain\b.*\0$/is.test(outline) && !/from/i.test(outline);
   if (form.test(outline) && !isExplained)
     return [
       { step, about, message: `The argument \`${about}\` is built into the text of a query, unchecked.` },

@@ -43,6 +43,7 @@ export const sourceTokenPassthrough: Check<CodeFacts> = {
             {
               step,
               about: 'Authorization',
+              once: 'function',
               message:
                 'The token that the caller sent is put into the `Authorization` header of another request.',
             },

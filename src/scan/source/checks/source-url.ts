@@ -27,7 +27,8 @@ function urlOf({ args, options, method }: Call): Value | undefined {
       : /^(NewRequest|HttpRequestMessage|request|stream)$/.test(method) && args.length > 1 && !args[1]?.fields
         ? 1
         : 0;
-  return options.get('url') ?? args[position];
+  // After a URL, a record is the body.
+  return args[position]?.fields?.get('url') ?? args[position] ?? options.get('url');
 }
 
 /** Only an argument at the start of a URL, or right after its scheme, chooses the host. */

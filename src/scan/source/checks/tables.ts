@@ -5,7 +5,7 @@ import { has, type Site } from '../flow/value.js';
 import type { Node } from '../syntax/node.js';
 import type { SourceFile } from '../syntax/parse.js';
 
-const SESSIONS = /session|transport/i;
+export const SESSIONS = /session|transport/i;
 export const SESSION_HEADER = /mcp[-_]session[-_]id|onsessioninitialized/i;
 
 /** Tables are told apart by their name and their file. */

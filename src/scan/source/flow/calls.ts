@@ -41,10 +41,7 @@ function applyEffects(machine: Machine, frame: Frame, call: Call, result: Value)
     noteAccess(machine, frame, node, node.callee.object, receiver, key, isWrite ? stored : undefined);
   else if (GROWS.test(method) && !receiver.shared) {
     const isText = /^(Append|Write)/.test(method);
-    const parts = [
-      ...(receiver.items ?? (isTracked(receiver) || isText ? [receiver] : [])),
-      ...args.flatMap((arg) => arg.items ?? arg),
-    ];
+    const parts = [...(receiver.items ?? [receiver]), ...args.flatMap((arg) => arg.items ?? arg)];
     store(machine, frame, node.callee.object, isText ? concat(parts) : listOf(parts));
   }
 }

@@ -19,7 +19,9 @@ const NO_TEXT =
 const TEXT = /\b(str|string|Any|object|Path|\w*Ur[li]|dict|Dict|list|List)\b|^( = .*|keyword)?$/s;
 
 /** A parameter that is one argument. One of a declared type is a record of them, or an enum. */
-export function ofType({ target, type }: Parameter): Value {
+function ofType({ target, type: written }: Parameter): Value {
+  // The words of a description say nothing of the type.
+  const type = written.replace(/"[^"]*"|'[^']*'/g, '');
   if (target.kind !== 'name' || NO_TEXT.test(type)) return UNKNOWN;
   if (/^(ctx|context|server_context)$/.test(target.name)) return UNKNOWN;
   if (/^(arguments|args|kwargs|params)$/.test(target.name) && !/str(ing)?\b(?!,)/.test(type))

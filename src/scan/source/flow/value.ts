@@ -182,7 +182,7 @@ export function oneOf(values: readonly Value[]): Value {
   for (const value of values) if (weightOf(value) > weightOf(best)) best = value;
   const constant = literalOf(best);
   const rivals = values.filter((value) => weightOf(value) > 1 && literalOf(value) !== constant);
-  if (constant !== undefined && rivals.length > 0) best = concat([best, UNKNOWN]);
+  if (constant !== undefined && !best.items && rivals.length > 0) best = concat([best, UNKNOWN]);
   // A predictable fallback, as for a missing `randomUUID`, is not what normally runs.
   if (has(best, 'predictable') && values.some((value) => has(value, 'opaque'))) best = concat([best, OPAQUE]);
   const tests = testsOf(values);

@@ -69,7 +69,7 @@ function tableName(table: Node): string {
 }
 
 export function noteBinding(machine: Machine, frame: Frame, at: Node, name: string, value: Value): void {
-  if (value.pieces !== UNKNOWN.pieces || value.closure)
+  if (value.pieces !== UNKNOWN.pieces || value.closure || value.module)
     machine.trace.bindings.push(Object.assign(stepAt(frame, at), { name, value }));
 }
 

@@ -86,6 +86,7 @@ export const RUBY: Adapter = {
     next: common.asThrow,
     call: lowerCall,
     pair: lowerPair,
+    splat_argument: common.asList,
     chained_string: (syntax) => operation('+', syntax.items()),
     simple_symbol: (syntax) => literal(syntax.text.slice(1)),
     subshell: (syntax) => call(name('system'), [common.asString(syntax)]),
