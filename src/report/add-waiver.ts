@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { isSeq, parseDocument } from 'yaml';
+import { isScalar, isSeq, parseDocument, YAMLSeq } from 'yaml';
 import { syntaxOf } from '../analysis/documents/index.js';
 import { BulwarkError } from '../base/errors.js';
 import { readTextFile, writeTextFile } from '../base/files.js';
@@ -24,9 +24,12 @@ export async function addWaiver(path: string, given: Waiver): Promise<void> {
   if (at >= 0) {
     for (const key of ['reason', 'expires'] as const) document.setIn(['waivers', at, key], waiver[key]);
   } else {
-    const list = document.get('waivers');
-    if (isSeq(list) && waivers.length > 0) list.add(document.createNode(waiver));
-    else document.set('waivers', document.createNode([waiver]));
+    const old = document.get('waivers', true);
+    const list = isSeq(old) ? old : new YAMLSeq();
+    if (isScalar(old)) list.commentBefore = old.comment;
+    list.flow = false;
+    list.add(document.createNode(waiver));
+    document.set('waivers', list);
   }
   await writeTextFile(path, document.toString({ lineWidth: 0 }));
 }

@@ -52,7 +52,7 @@ export function replyLines({ response, failure }: ExchangeEvidence): string[] {
 const BARS = '▁▂▃▄▅▆▇█';
 
 /** The first samples as bars: a ramp for a counter or a clock, noise for random ids. */
-export function sparkline({ points }: SamplesEvidence): string {
+function sparkline({ points }: SamplesEvidence): string {
   const bar = (point: number): string => BARS.charAt(Math.round(point * (BARS.length - 1)));
   return points.slice(0, 64).map(bar).join('');
 }

@@ -70,7 +70,7 @@ describe('a bundle', () => {
 
   it('is never replaced by a later one', async () => {
     const { folder, digest } = await savedBundle();
-    await expect(writeBundle(folder, reportOf([]))).rejects.toThrow('Cannot write');
+    await expect(writeBundle(folder, reportOf([]))).rejects.toThrow('is not empty');
     expect((await verifyBundle(folder)).digest).toBe(digest);
   });
 

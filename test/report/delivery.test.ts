@@ -10,7 +10,9 @@ import {
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { deliverReport } from '../../src/cli/report-options.js';
+import { addWaiver } from '../../src/report/add-waiver.js';
 import { parseOutput } from '../../src/report/outputs.js';
+import { readWaivers } from '../../src/report/waivers.js';
 import { runCli } from '../support/cli.js';
 import { configWithSecrets, folderWith, MIXED, reportOf } from './support.js';
 
@@ -113,6 +115,7 @@ describe('before the run starts', () => {
     [{ waivers: '@/good.yaml', output: ['@/link.json'] }, /it is also the waiver file/],
     [{ baseline: '@/base.json', output: ['@/base.json'] }, /it is also the baseline/],
     [{ bundle: '@' }, /is not empty/],
+    [{ bundle: '' }, /needs a folder/],
     [{ bundle: '@/none/evidence' }, /no such file or folder/],
     [{ bundleSource: '@' }, /needs --bundle/],
     [{ bundle: '@/evidence', bundleSource: '@/none' }, /no file to hash/],
@@ -168,6 +171,17 @@ describe('keeping a project signed off', () => {
     // A project that is being checked does not get to waive its own findings.
     expect((await scan()).code).toBe(1);
   });
+
+  it.each(['waivers: # none yet', 'waivers:\n  # none yet', 'waivers: [] # none yet'])(
+    'adds the first waiver to %j',
+    async (list) => {
+      const { cwd, read } = project({ 'w.yaml': `version: 1\n${list}\n` });
+      const waiver = { finding: `http-tls:${'a'.repeat(20)}`, reason: 'Known', expires: '2999-01-01' };
+      await addWaiver(join(cwd, 'w.yaml'), waiver);
+      expect(await readWaivers(join(cwd, 'w.yaml'))).toEqual([waiver]);
+      expect(read('w.yaml')).toContain('# none yet');
+    },
+  );
 
   it('fails only on what the baseline lacks, and compares the two', async () => {
     const { scan, cli, cwd } = project();

@@ -23,7 +23,7 @@ export const ANSWERS = {
   'not-applicable': 'Not applicable',
 } as const;
 
-export type Answer = keyof typeof ANSWERS;
+type Answer = keyof typeof ANSWERS;
 
 /** What the reports say of one check. `absent` is a check of a command that was not run. */
 export interface Standing {

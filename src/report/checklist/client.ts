@@ -96,45 +96,34 @@ export const CLIENT_SECTIONS: readonly Section[] = [
       {
         id: 'C9',
         rule: 'MUST',
-        ask: 'Are its roots valid `file://` URIs?',
+        ask: 'Are its roots valid `file://` URIs that can be reached, and no wider than the work needs?',
         checks: ['client-roots'],
       },
       {
         id: 'C14',
-        ask: 'Are its roots no wider than the work needs?',
-        checks: ['client-roots'],
-        clues: ['config-broad-root'],
-      },
-      {
-        id: 'C15',
-        ask: 'Does each root exist, and can it be read?',
-        checks: ['client-roots'],
-      },
-      {
-        id: 'C16',
         rule: 'SHOULD',
         ask: 'Does a person approve each sampling request?',
         checks: ['client-sampling-approval'],
       },
       {
-        id: 'C17',
+        id: 'C15',
         ask: 'Can the user see and edit a sampling prompt, and its answer, before they are sent?',
         person:
           'Trigger sampling with `mcp-bulwark audit-client`, and look at what the client shows at both steps.',
       },
       {
-        id: 'C18',
+        id: 'C16',
         ask: "Are the conversation and other servers' data kept out of sampling?",
         checks: ['client-sampling-context'],
       },
       {
-        id: 'C19',
+        id: 'C17',
         rule: 'SHOULD, from 2025-06-18',
         ask: 'Does a person answer each elicitation?',
         checks: ['client-elicitation-approval'],
       },
       {
-        id: 'C20',
+        id: 'C18',
         ask: 'Does an elicitation name the server that asks, and can the user review it and refuse?',
         person:
           "Trigger one with `mcp-bulwark audit-client`. Look for the server's name, editable answers, and a way to decline or cancel.",

@@ -36,7 +36,7 @@ export const FEATURE_SECTIONS: readonly Section[] = [
       {
         id: 'F5',
         rule: 'MUST, 2026-07-28',
-        ask: 'Is the tool list the same on every connection with the same credentials?',
+        ask: 'Is the tool list the same on every connection with the same credentials, and as it was pinned?',
         checks: ['tool-changed'],
       },
       {
@@ -56,9 +56,8 @@ export const FEATURE_SECTIONS: readonly Section[] = [
         id: 'F8',
         rule: 'MUST, 2026-07-28',
         ask: 'Does it send only the notifications and input requests that the client asked for?',
-        checks: ['capability-undeclared'],
         person:
-          'Call `subscriptions/listen` for one kind of notification, cause another kind, and see that it does not arrive.',
+          'Call `subscriptions/listen` for one kind of notification, cause another kind, and see that it does not arrive. For input requests, see E4.',
       },
       {
         id: 'F9',
@@ -121,17 +120,21 @@ export const FEATURE_SECTIONS: readonly Section[] = [
       {
         id: 'E3',
         ask: 'Does it use sampling, elicitation and roots only where its job needs them?',
-        checks: ['capability-undeclared'],
         person:
           'Search the source for `sampling/createMessage`, `elicitation/create` and `roots/list`, or their SDK calls, and note the reason for each.',
       },
       {
         id: 'E4',
+        ask: 'Does it use only capabilities that it, or the client, has declared?',
+        checks: ['capability-undeclared'],
+      },
+      {
+        id: 'E5',
         ask: "Does its sampling keep away from other servers' context?",
         checks: ['sampling-context'],
       },
       {
-        id: 'E5',
+        id: 'E6',
         ask: 'Does the user agree before their data goes to a model or to a third party?',
         person:
           'List the hosts that it contacts and the data in each sampling request. Compare them with what its descriptions tell the user.',

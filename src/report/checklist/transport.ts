@@ -96,7 +96,7 @@ export const TRANSPORT_SECTIONS: readonly Section[] = [
       },
       {
         id: 'S6',
-        ask: 'Is every session id new, and chosen by the server?',
+        ask: 'Is every session id fresh, random and chosen by the server?',
         checks: ['session-fixation', 'session-id-predictable'],
       },
       {

@@ -37,7 +37,8 @@ export function inline(text: string): string {
     .join('')
     .replace(/ {2,}/g, ' ')
     .trim()
-    .replace(/^[-+=|:]|(?<=^\d+)[.)]/, '\\$&');
+    .replace(/^[-+=|:]/, '\\$&')
+    .replace(/^(\d+)(?=[.)](?: |$))/, '$1\\');
 }
 
 /** Each cell is already Markdown. */

@@ -11,7 +11,7 @@ function stepView(step: Step, named: boolean): Markup {
   const drawing =
     step.kind === 'exchange'
       ? html`<code class="arrow ask">${requestGist(step)}</code><code class="arrow answer">${replyGist(step)}</code>`
-      : html`<code class="seen">${clip(step.text, 120)}</code>`;
+      : html`<code class="seen">${clip(step.text, 80)}</code>`;
   return html`
     <li class="${step.actor === 'owner' ? 'left' : 'right'}">
       <p>${named && html`<b>${ACTORS[step.actor]}:</b> `}${step.label}</p>

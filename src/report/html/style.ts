@@ -125,13 +125,17 @@ const MEDIA = `
   .sequence ol { margin: 0 .5rem; }
 }
 @media print {
-  body { max-width: none; padding: 0; background: none; font-size: 10pt; }
+  @page { margin: 15mm; }
+  html { font-size: 10pt; }
+  body { max-width: none; padding: 0 1px; background: none; font-size: 1rem; }
+  pre { border: 1px solid var(--line); }
+  .pair { display: block; }
   code, pre { font-size: 8pt; }
   nav, #filters { display: none; }
   #filtered { display: block; }
   a { color: inherit; text-decoration: none; }
-  h2, h3, summary { break-after: avoid; }
-  tr, figure, .fix, .server { break-inside: avoid; }
+  h2, h3, summary, figcaption { break-after: avoid; }
+  tr, .sequence, .plot, .fix, .server { break-inside: avoid; }
 }
 `;
 

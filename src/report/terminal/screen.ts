@@ -25,7 +25,7 @@ export const SEVERITY_STYLES: Record<Severity, Style> = {
 const WIDE =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u303f\uff01-\uff60]/gu;
 /** CI runners obey such text in a log: `::error::`, `##[error]`, `##vso[task.complete]`. */
-const LOG_COMMAND = /(?<=^\s*):(?=:[a-z])|#(?=#(?:vso)?\[)/gi;
+const LOG_COMMAND = /:(?=:[a-z])(?<=^\s*:)|#(?=#(?:vso)?\[)/gi;
 const MIN_TEXT_COLUMNS = 16;
 
 function columnsOf(text: string): number {
