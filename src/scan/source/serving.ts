@@ -27,7 +27,7 @@ const AUTHENTICATION =
   /requireBearer|mcpAuthRouter|withMcpAuth|token_?verifier|AuthSettings|auth_?(server_)?provider ?=[^=]|(FastMCP|MCPServer)\(([^;]{0,400},)?\s*auth ?=|RequireAuthorization|AddAuthentication|\[Authorize|auth\w{0,12}_?middleware|authInfo|get_access_token\b(?!\(self)|ClaimsPrincipal|TokenInfoFromContext|Rack::Auth|authenticated_rack/i;
 /** Home-made means. Clients of other services have these words too, so they count only where requests come in. */
 const REFUSAL =
-  /\b401\b|unauthori[sz]ed|authenticat|(require|check|verify|with|validate)_?(auth|api_?key|token|jwt)|bearer_?auth|passport/i;
+  /\b401\b|unauthori[sz]ed|(?<!www-)authenticat|(require|check|verify|with|validate)_?(auth|api_?key|token|jwt)|bearer_?auth|passport/i;
 const TAKES_REQUESTS =
   /\b(req|request), ?(res|reply|call_next)\b|\bres: |ResponseWriter|HttpContext|call_next|scope, receive|call\(env\)|starlette|fastapi|express|gin\.Context/;
 

@@ -90,6 +90,7 @@ test.each([
 
 test.each([
   ['CRLF', Buffer.from(PING.replaceAll('\n', '\r\n'))],
+  ['CR', Buffer.from(PING.replaceAll('\n', '\r'))],
   ['a BOM', Buffer.from(`\ufeff${PING}`)],
   ['UTF-16', Buffer.from(`\ufeff${PING}`, 'utf16le')],
   ['emoji before the flaw', Buffer.from(PING.replace('subprocess', 'subprocess # 🙂 ñ'))],

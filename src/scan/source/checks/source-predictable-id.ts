@@ -4,7 +4,7 @@ import { type Binding, codeAround, type Step } from '../flow/frame.js';
 import { predictableBy } from '../flow/origins.js';
 import { has, literalOf, originsOf, type Value } from '../flow/value.js';
 import { importsSdk, servesHttp } from '../serving.js';
-import { BEST_PRACTICES, type Finding, judgeHandlers } from './findings.js';
+import { BEST_PRACTICES, type Finding, judgeHandlers, judgeHttp } from './findings.js';
 import { publicTables, SESSION_HEADER, SESSIONS, tableOf } from './tables.js';
 
 /** The SDKs' options and the header itself. */
@@ -104,7 +104,7 @@ export const sourcePredictableId: Check<CodeFacts> = {
   judge(facts) {
     const ids = sessionIds(facts);
     const seen = new Set(ids.map(({ step }) => step.within));
-    return judgeHandlers(
+    return (facts.files.some(servesHttp) ? judgeHttp : judgeHandlers)(
       facts,
       [...ids, ...handles(facts).filter(({ step }) => !seen.has(step.within))],
       'No session id or handle was seen to come from a predictable source.',

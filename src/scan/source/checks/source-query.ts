@@ -29,7 +29,7 @@ function findingOf(facts: CodeFacts, step: Step, query: Value, form: RegExp, isD
   const isStatement =
     /sql|statement/i.test(about) ||
     (/query/i.test(about) && /sql|postgres|\bpg\b|psycopg|duckdb/i.test(step.file.code));
-  return isDatabase && (isWhole(query) || isExplained) && isStatement
+  return ((isDatabase && isWhole(query)) || isExplained) && isStatement
     ? [
         {
           step,

@@ -2,7 +2,7 @@
 export type Node = Span & Shape;
 
 /** Offsets in the file's text. Both are 0 for a node that an adapter made up. */
-export interface Span {
+interface Span {
   start: number;
   end: number;
 }

@@ -144,8 +144,13 @@ export async function parseSource(path: string, text: string, dialect: Dialect):
   const loading = grammars.get(dialect.grammar) ?? loadGrammar(dialect.grammar);
   grammars.set(dialect.grammar, loading);
   const { parser, named } = await loading;
-  const source: Source = { text, adapter: ADAPTERS[dialect.language], nodes: [] };
-  const tree = parseTree(parser, path, text, source.adapter.gaps);
+  // The grammars do not take a lone CR for the end of a line.
+  const source: Source = {
+    text: text.replace(/\r(?!\n)/g, '\n'),
+    adapter: ADAPTERS[dialect.language],
+    nodes: [],
+  };
+  const tree = parseTree(parser, path, source.text, source.adapter.gaps);
   try {
     const comments: Syntax[] = [];
     return {
@@ -154,7 +159,7 @@ export async function parseSource(path: string, text: string, dialect: Dialect):
       root: copyTree(path, tree, named, source, comments).lower(),
       nodes: source.nodes,
       locate: positionsIn(path, text),
-      code: withoutComments(text, comments),
+      code: withoutComments(source.text, comments),
       errorAt: tree.rootNode.hasError ? firstError(tree.rootNode).startIndex : undefined,
     };
   } finally {
