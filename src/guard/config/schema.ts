@@ -51,12 +51,17 @@ const upstreamSchema = z
       )
       .default([])
       .describe('Further headers of the caller to pass on.'),
+    survey: z.boolean().default(true).describe('List its tools at start, to name undeclared handles.'),
     trustReplay: z
       .boolean()
       .default(false)
       .describe("The upstream keeps each session's GET stream apart, so it may be asked to replay one."),
     env: z.record(text, settingOrSecret).default({}).describe("Added to the child's minimal environment."),
     cwd: text.optional().describe("The child's folder. Default: that of this file."),
+    logStderr: z
+      .boolean()
+      .default(false)
+      .describe("Copy the child's standard error, which may hold users' data, to the log."),
     state: z
       .enum(['process', 'shared'])
       .default('process')

@@ -37,6 +37,7 @@ export class Conversation {
   /** What the client sent without waiting for the reply to `initialize`. */
   #early: Envelope[] | undefined;
   #awaited = 0;
+  #awaitsToken = false;
   #closed = false;
 
   constructor(pipeline: Pipeline, caller: Caller, peer: Peer) {
@@ -53,6 +54,7 @@ export class Conversation {
   /** @param caller The same user, with whatever token they have now. */
   receive(body: Envelope | Envelope[], caller: Caller = this.#caller): void {
     this.#caller = caller;
+    if (this.#awaitsToken) this.#listen();
     for (const envelope of [body].flat()) {
       const waits = this.#early && 'method' in envelope.message;
       if (waits && (this.#early?.length ?? 0) < this.#pipeline.limits.callsInFlight)
@@ -118,7 +120,9 @@ export class Conversation {
   }
 
   #listen(lastEventId?: string): void {
-    if (this.#closed) return;
+    // A stream lasts no longer than its token. The next message brings a fresh one.
+    this.#awaitsToken = this.#caller.principal.expiresAt <= Date.now();
+    if (this.#closed || this.#awaitsToken) return;
     const client = this.#exchange(false, (_, streamed, eventId = lastEventId) => {
       // Asking again tells a lost session from a stream that merely ended.
       if (streamed)

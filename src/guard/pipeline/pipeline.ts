@@ -14,14 +14,13 @@ import { Handshake } from './handshake.js';
 import { Hub, type HubOptions } from './hub.js';
 import { eraOf } from './parse.js';
 import type { Downstream } from './ports.js';
-import { invalid, NO_STREAM, NO_SUCH_SESSION, Refusal, SESSION_NEEDED, tryLater } from './refusal.js';
+import { invalid, NO_STREAM, NO_SUCH_SESSION, Refusal, SESSION_NEEDED, SHUTTING_DOWN } from './refusal.js';
 import { Relay } from './relay.js';
-import type { Work } from './usage.js';
+import type { Usage, Work } from './usage.js';
 
 const LINGER_MS = 60_000;
 const STREAM_TAKEN = new Refusal('stream-taken', 'This session already has a stream open', { status: 409 });
 const UNKNOWN_EVENT = invalid('event-unknown', 'Last-Event-ID names no event of this session');
-const SHUTTING_DOWN = tryLater('shutting-down', 'The guard is shutting down', 503);
 
 export interface PipelineOptions extends HubOptions {
   /** The upstream keeps the streams of its sessions apart. */
@@ -37,6 +36,7 @@ function workOf({ envelope, method }: Call): Work {
 /** What the proxy, the middleware and `wrap` have in common: limits, sessions, controls and an upstream. */
 export class Pipeline {
   readonly limits: Limits;
+  readonly usage: Usage;
   readonly #hub: Hub<Relay>;
   readonly #options: PipelineOptions;
   readonly #feeds = new Map<string, Feed>();
@@ -47,6 +47,7 @@ export class Pipeline {
   constructor(options: PipelineOptions) {
     this.limits = options.policy.limits;
     this.#hub = new Hub(options);
+    this.usage = this.#hub.usage;
     this.#options = options;
     this.#timer = setInterval(() => this.#keepAlive(), this.limits.keepAliveSeconds * 500).unref();
   }
@@ -111,16 +112,25 @@ export class Pipeline {
 
   async status(): Promise<{ calls: number; streams: number; sessions: number }> {
     const { usage, sessions } = this.#hub;
-    return { calls: usage.calls.total, streams: usage.streams.total, sessions: await sessions.count() };
+    // During an outage of the store, the other figures are all the more wanted.
+    const count = await (async () => sessions.count())().catch(() => Number.NaN);
+    return { calls: usage.calls.total, streams: usage.streams.total, sessions: count };
   }
 
-  /** Lets calls in flight finish, then ends the rest. Sessions stay in the store, for the next start. */
-  async close(graceMs: number = this.limits.shutdownSeconds * 1000): Promise<void> {
-    const { usage, sessions, upstream } = this.#hub;
-    for (const deadline = Date.now() + graceMs; usage.calls.total > 0 && Date.now() < deadline; )
-      await sleep(20);
+  /** Waits until no call is in flight, or the time for a shutdown is up. */
+  async drain(): Promise<void> {
+    const deadline = Date.now() + this.limits.shutdownSeconds * 1000;
+    while (this.usage.calls.total > 0 && Date.now() < deadline) await sleep(20);
+  }
+
+  /** Ends every exchange and child process. Sessions stay in the store, for the next start. */
+  async close(): Promise<void> {
+    const { sessions, upstream } = this.#hub;
     clearInterval(this.#timer);
-    for (const relay of this.#relays()) relay.refuse(SHUTTING_DOWN);
+    for (const relay of this.#relays()) {
+      if (relay.work === 'stream') relay.close();
+      else relay.refuse(SHUTTING_DOWN);
+    }
     await Promise.all([sessions.close(), upstream.close()]);
   }
 

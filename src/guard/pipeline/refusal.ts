@@ -80,6 +80,8 @@ export function tryLater(reason: string, message: string, status: 429 | 503, wai
   return new Refusal(reason, message, { status, headers });
 }
 
+export const SHUTTING_DOWN = tryLater('shutting-down', 'The guard is shutting down', 503);
+
 export function upstreamFailed(message: string, cause?: unknown): Refusal {
   const detail = cause === undefined ? undefined : messageOf(cause);
   return new Refusal('upstream-failed', message, { status: 502, code: ERROR_CODE.internal, detail });

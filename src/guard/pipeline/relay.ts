@@ -137,8 +137,10 @@ export class Relay implements Exchange, Sink, Flow {
     if (!this.done) this.finish(499);
   }
 
-  /** Ends the exchange, and leaves the client to another. */
+  /** Ends the exchange, and leaves the client, and the log line, to another. */
   handOver(): void {
+    if (this.work) this.hub.usage.leave(this.principal.owner, this.work);
+    this.work = undefined;
     this.finish(200);
   }
 
@@ -151,6 +153,7 @@ export class Relay implements Exchange, Sink, Flow {
   /** Ends the exchange without a response. */
   close(): void {
     if (this.done) return;
+    if (!this.reply.streaming && this.reply.status === 200) this.reply.status = 202;
     this.finish(this.reply.status);
     this.reply.close();
   }
@@ -159,7 +162,7 @@ export class Relay implements Exchange, Sink, Flow {
     if (this.done) return;
     const { reply, ticket, call } = this;
     this.finish(refusal.status, refusal);
-    reply.status = refusal.status;
+    reply.status = ticket || refusal.status !== 200 ? refusal.status : 202;
     reply.headers = refusal.options.headers;
     if (!ticket && (reply.streaming || refusal.status === 200)) reply.close();
     else

@@ -37,6 +37,6 @@ export class Reply {
   /** Ends without a response. */
   close(): void {
     if (this.streaming) this.client.close();
-    else this.client.answer(this.status === 200 ? 202 : this.status, undefined, this.headers);
+    else this.client.answer(this.status, undefined, this.headers);
   }
 }

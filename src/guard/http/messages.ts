@@ -1,0 +1,23 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import type { Readable, Writable } from 'node:stream';
+
+// As much of node:http as the front needs, so that a fetch-style adapter can stand in.
+
+export interface HttpRequest extends Readable {
+  method?: string;
+  url?: string;
+  headers: IncomingHttpHeaders;
+  socket: { remoteAddress?: string };
+}
+
+export interface HttpResponse extends Writable {
+  /** @param headers Names and values in turn. */
+  writeHead(status: number, headers: string[]): unknown;
+  /** After this long without progress, `timeout` is emitted. 0 turns it off. */
+  setTimeout(ms: number): unknown;
+}
+
+/** Node joins a repeated header into one string, but for a few that the guard does not read. */
+export function headerOf({ headers }: HttpRequest, name: string): string | undefined {
+  return headers[name] as string | undefined;
+}

@@ -1,0 +1,81 @@
+import { resolve } from 'node:path';
+import { ResourceServer } from '../auth/resource-server.js';
+import { openConfiguredStore } from './config/resolve.js';
+import type { ServiceConfig } from './config/schema.js';
+import { createPipeline } from './create-pipeline.js';
+import { Front } from './http/front.js';
+import { authRefusal } from './http/gate.js';
+import { jsonLog } from './observe/json-log.js';
+import type { Decision, Log } from './observe/log.js';
+import type { Pipeline } from './pipeline/pipeline.js';
+import type { Upstream } from './pipeline/ports.js';
+
+export interface ServiceParts {
+  config: ServiceConfig;
+  /** Where relative paths start. */
+  folder: string;
+  publicUrl: URL;
+  upstream(log: Log): Upstream;
+  forwardHeaders?: readonly string[];
+  trustReplay?: boolean;
+  /** The file descriptor of the log, where no file is named. */
+  logTo: 1 | 2;
+  onDecision?(decision: Decision): void;
+}
+
+export interface Service {
+  front: Front;
+  pipeline: Pipeline;
+  log: Log;
+  /** Rejects, naming the cause, while the store or the issuer is out of reach. */
+  ready(): Promise<void>;
+  /** Refuses new requests, lets calls in flight finish, and lets go of everything. */
+  close(): Promise<void>;
+}
+
+/** Everything between an HTTP request and the upstream, for the proxy and the middleware alike. */
+export async function createService(parts: ServiceParts): Promise<Service> {
+  const { config, folder, publicUrl, forwardHeaders = [], trustReplay, onDecision } = parts;
+  const auth =
+    config.auth && (await ResourceServer.create(config.auth, { resource: publicUrl.href, folder }));
+  const lines = jsonLog(
+    { ...config.log, file: config.log.file && resolve(folder, config.log.file) },
+    parts.logTo,
+  );
+  const log: Log = {
+    notice: lines.notice,
+    decision(decision) {
+      lines.decision(decision);
+      onDecision?.(decision);
+    },
+  };
+  const { store, replicated } = await openConfiguredStore(config.store, folder);
+  const pipeline = await createPipeline({
+    policy: config,
+    upstream: parts.upstream(log),
+    store,
+    replicated,
+    trustReplay,
+    log,
+    lacksScope: auth && ((scopes) => authRefusal(auth.insufficientScope(scopes))),
+  }).catch(async (error: unknown) => {
+    await store.close();
+    throw error;
+  });
+  const front = new Front({ config, publicUrl, auth, pipeline, log, forwardHeaders });
+  return {
+    front,
+    pipeline,
+    log,
+    async ready() {
+      await Promise.all([store.ping(), auth?.ready()]);
+    },
+    async close() {
+      front.closing = true;
+      await pipeline.drain();
+      await front.close();
+      await pipeline.close();
+      await Promise.all([store.close(), lines.close()]);
+    },
+  };
+}
