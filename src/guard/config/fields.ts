@@ -1,5 +1,5 @@
-import { RE2JS } from 're2js';
 import { z } from 'zod';
+import { linearPattern } from '../../analysis/linear-pattern.js';
 import { messageOf } from '../../base/errors.js';
 
 export const text = z.string().min(1);
@@ -8,11 +8,6 @@ export const valuePath = text.regex(
   /^[^.[\]]+(\[\])*(\.[^.[\]]+(\[\])*)*$/,
   'Write a name, or a path such as order.id or items[].id',
 );
-
-/** Matches in time linear in the text. Throws for lookaround and backreferences, which cannot. */
-export function linearPattern(source: string): RE2JS {
-  return RE2JS.compile(RE2JS.translateRegExp(source));
-}
 
 export const pattern = text.superRefine((source, context) => {
   try {

@@ -1,13 +1,9 @@
 import { lstat, realpath } from 'node:fs/promises';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
+import { isInside } from '../../base/paths.js';
 
 const MAX_LENGTH = 4096;
-
-function isInside(root: string, path: string): boolean {
-  const way = relative(root, path);
-  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
-}
 
 /** Where a path leads once links are followed, though its last parts may not exist. A broken link gives nothing. */
 async function destinationOf(path: string): Promise<string | undefined> {

@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { argumentCheck } from '../../analysis/argument-check.js';
 import type { Principal } from '../../auth/principal.js';
 import { andThen, type MaybePromise } from '../../base/maybe-promise.js';
 import { clip } from '../../base/visible.js';
@@ -17,7 +18,6 @@ import {
 } from '../pipeline/control.js';
 import { Refusal } from '../pipeline/refusal.js';
 import { Catalog, type Listing, type Page } from './catalog.js';
-import { argumentCheck } from './input-schema.js';
 import { byName, fits, fitsAny } from './names.js';
 
 /**

@@ -74,6 +74,10 @@ export function jsonLog(
       });
     },
     notice: (event, message, fields) => logger.warn({ event, ...fields }, visible(message)),
-    close: () => new Promise((resolve) => stream.once('close', resolve).once('error', resolve).end()),
+    close() {
+      // A write to a closed stream would throw.
+      logger.level = 'silent';
+      return new Promise((resolve) => stream.once('close', resolve).once('error', resolve).end());
+    },
   };
 }

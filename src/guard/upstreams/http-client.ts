@@ -1,7 +1,7 @@
 import { type Dispatcher, Pool } from 'undici';
 import type { Sink, UpstreamFlow } from '../pipeline/ports.js';
 import type { HeaderMap } from '../pipeline/refusal.js';
-import { HttpReply } from './http-reply.js';
+import { HttpReply, type ReplyOptions } from './http-reply.js';
 
 const MAX_REDIRECTS = 3;
 const DRAIN_MS = 2000;
@@ -15,7 +15,7 @@ export interface HttpTarget {
   connect?: Pool.Options['connect'];
 }
 
-export interface HttpRequest {
+export interface HttpRequest extends Pick<ReplyOptions, 'interpret' | 'onEndpoint'> {
   method: 'GET' | 'POST' | 'DELETE';
   /** Default: the target's own. */
   path?: string;
@@ -23,8 +23,6 @@ export interface HttpRequest {
   body?: string | Buffer;
   /** It stays open until somebody closes it. */
   lasting?: boolean;
-  inSession?: boolean;
-  onEndpoint?(url: string): void;
 }
 
 /** The connections to one upstream. Nothing here ever contacts another origin. */
@@ -59,14 +57,14 @@ export class HttpClient {
   }
 
   send(request: HttpRequest, sink: Sink): UpstreamFlow {
-    const { method, headers, body, lasting, inSession = false, onEndpoint } = request;
+    const { method, headers, body, lasting, interpret, onEndpoint } = request;
     const pool = lasting ? this.#pools.streams : this.#pools.calls;
     const options: Dispatcher.DispatchOptions = { method, path: request.path ?? this.#path, headers, body };
     let redirects = 0;
     const reply = new HttpReply(sink, {
       maxBytes: this.target.maxReplyBytes,
       draining: this.#draining,
-      inSession,
+      interpret,
       onEndpoint,
       redirect: (location) => {
         const path = this.pathOf(location, options.path);

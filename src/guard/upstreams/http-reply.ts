@@ -5,27 +5,31 @@ import { createParser, type EventSourceParser } from 'eventsource-parser';
 import type { Dispatcher } from 'undici';
 import { decoderFor, mediaType } from '../../protocol/content.js';
 import { envelopesIn } from '../../protocol/envelope.js';
-import { ERROR_CODE } from '../../protocol/jsonrpc.js';
+
 import { HEADER } from '../../protocol/revisions.js';
 import type { ReplyHead, Sink, UpstreamFlow } from '../pipeline/ports.js';
-import { type HeaderMap, NO_SUCH_SESSION, type Refusal, upstreamFailed } from '../pipeline/refusal.js';
+import { type HeaderMap, type Refusal, upstreamFailed } from '../pipeline/refusal.js';
 
 /** The upstream's other headers describe the upstream, or would undo the guard's own. */
 const PASSED_HEADERS = ['www-authenticate', 'retry-after', 'allow'];
-/** Many servers answer 400, not 404, to a session that they have forgotten. */
-const FORGOTTEN = /session|not initiali[sz]ed/i;
+
 const ABORTED = new Error('aborted');
 
 export interface ReplyOptions {
   maxBytes: number;
-  /** Whether the request named a session. */
-  inSession: boolean;
+  /** What an error status means beyond itself, if anything. */
+  interpret?(status: number, body: string): Refusal | undefined;
   /** Sends the request again if the location may be followed. */
   redirect(location: string): boolean;
   /** Replies that still have to end, though nobody reads them. */
   draining: Set<HttpReply>;
   /** Takes the `endpoint` event of legacy HTTP+SSE. */
   onEndpoint?(url: string): void;
+}
+
+/** `fetch` skips it, so clients work with servers that send one. */
+function withoutBom(bytes: Buffer): Buffer {
+  return bytes[0] === 0xef && bytes[1] === 0xbb ? bytes.subarray(3) : bytes;
 }
 
 function passedHeaders(headers: IncomingHttpHeaders): HeaderMap {
@@ -159,7 +163,7 @@ export class HttpReply implements Dispatcher.DispatchHandler, UpstreamFlow {
   #read(chunk: Buffer): void {
     if (this.#state !== 'reading') return;
     if (this.#events) {
-      this.#events.parser.feed(this.#events.text.write(chunk));
+      this.#events.parser.feed(this.#events.text.write(this.#size++ === 0 ? withoutBom(chunk) : chunk));
       return;
     }
     this.#size += chunk.length;
@@ -176,13 +180,11 @@ export class HttpReply implements Dispatcher.DispatchHandler, UpstreamFlow {
 
   #deliverBody(): Refusal | undefined {
     const chunks = this.#chunks.splice(0);
-    const bytes = chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks);
+    const bytes = withoutBom(chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks));
     const text = bytes.toString();
     const { status } = this.#head;
-    if (this.#options.inSession) {
-      const gone = status === 404 && !text.includes(String(ERROR_CODE.methodNotFound));
-      if (gone || (status === 400 && text.length < 1000 && FORGOTTEN.test(text))) return NO_SUCH_SESSION;
-    }
+    const refusal = status >= 400 ? this.#options.interpret?.(status, text) : undefined;
+    if (refusal) return refusal;
     this.#sink.head(this.#head);
     if (text !== '') for (const envelope of envelopesIn(text, bytes)) this.#sink.event({ envelope });
     return undefined;

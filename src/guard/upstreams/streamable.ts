@@ -1,11 +1,29 @@
+import { ERROR_CODE } from '../../protocol/jsonrpc.js';
 import { HEADER } from '../../protocol/revisions.js';
 import type { Caller } from '../pipeline/caller.js';
 import { DISCARD } from '../pipeline/own-request.js';
 import type { Sink, Upstream, UpstreamFlow, UpstreamRequest } from '../pipeline/ports.js';
+import { NO_STREAM, NO_SUCH_SESSION, type Refusal } from '../pipeline/refusal.js';
 import { callerHeaders, requestHeaders } from './headers.js';
 import type { HttpClient } from './http-client.js';
 
 const DELETE_TIMEOUT_MS = 5000;
+
+/** Many servers answer 400, not 404, to a session that they have forgotten. */
+const FORGOTTEN = /session|not initiali[sz]ed/i;
+
+function afterPost(status: number, body: string): Refusal | undefined {
+  const gone =
+    status === 404
+      ? !body.includes(String(ERROR_CODE.methodNotFound))
+      : status === 400 && body.length < 1000 && FORGOTTEN.test(body);
+  return gone ? NO_SUCH_SESSION : undefined;
+}
+
+/** A server with no route for the optional GET answers 404 too, and its session lives on. */
+function afterGet(status: number, body: string): Refusal | undefined {
+  return status === 404 && !FORGOTTEN.test(body) ? NO_STREAM : afterPost(status, body);
+}
 
 /** A server that speaks Streamable HTTP, in either era. */
 export class StreamableUpstream implements Upstream {
@@ -28,7 +46,7 @@ export class StreamableUpstream implements Upstream {
         body: envelope?.bytes ?? envelope?.text,
         lasting:
           !envelope || ('method' in envelope.message && envelope.message.method === 'subscriptions/listen'),
-        inSession: session !== undefined,
+        interpret: session === undefined ? undefined : envelope ? afterPost : afterGet,
       },
       sink,
     );

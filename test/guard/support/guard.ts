@@ -41,7 +41,7 @@ export async function guarded(upstream, config = {}, folder = scratchFolder()) {
     }),
     folder,
   );
-  let closing;
+  let closing = null;
   const close = () => {
     closing ??= running.close();
     return closing;

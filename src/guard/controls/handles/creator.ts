@@ -1,7 +1,7 @@
 import { crc32 } from 'node:zlib';
 import type { RE2JS } from 're2js';
+import { linearPattern } from '../../../analysis/linear-pattern.js';
 import { isObject, type JsonObject, tryParseJson } from '../../../base/json.js';
-import { linearPattern } from '../../config/fields.js';
 import type { HandleKind } from '../../config/handles.js';
 import { ValuePath } from '../value-path.js';
 import type { Kind } from './kind.js';

@@ -3,11 +3,11 @@ import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import canonicalize from 'canonicalize';
 import { LRUCache } from 'lru-cache';
-import { messageOf } from '../../base/errors.js';
-import { isObject, type JsonObject } from '../../base/json.js';
-import { clip } from '../../base/visible.js';
-import { GovernedKeys } from '../../protocol/strict-json.js';
-import { linearPattern } from '../config/fields.js';
+import { messageOf } from '../base/errors.js';
+import { isObject, type JsonObject } from '../base/json.js';
+import { clip } from '../base/visible.js';
+import { GovernedKeys } from '../protocol/strict-json.js';
+import { linearPattern } from './linear-pattern.js';
 
 /** What is wrong with the arguments, if anything. */
 export type ArgumentCheck = (args: unknown) => string | undefined;
