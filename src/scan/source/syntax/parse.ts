@@ -158,7 +158,7 @@ export async function parseSource(path: string, text: string, dialect: Dialect):
       language: dialect.language,
       root: copyTree(path, tree, named, source, comments).lower(),
       nodes: source.nodes,
-      locate: positionsIn(path, text),
+      locate: positionsIn(path, source.text),
       code: withoutComments(source.text, comments),
       errorAt: tree.rootNode.hasError ? firstError(tree.rootNode).startIndex : undefined,
     };
