@@ -83,6 +83,7 @@ test.each([
     '#:package ModelContextProtocol\nList<int> none = [];\nFill(\n#if NET\n1,\n#else\n2,\n#endif\n[]);',
   ],
   ['a.tsx', "export type * from 'mcp';\nlet all: import('fs').Dirent[];\nconst a = <b>Tools & more</b>;"],
+  ['a.rb', 'def mcp = raise NotImplementedError, "later"\n'],
   ['a.go', 'package mcp\n\nvar on = new(len(all) > 0)\n'],
 ])('%s: valid syntax that the grammar lacks is no error', async (name, text) => {
   expect((await scan({ [name]: text })).notes).toEqual([]);

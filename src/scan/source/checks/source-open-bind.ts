@@ -33,6 +33,8 @@ function omitsHost({ method, receiver, args: [port, second], node, options }: Ca
 
 function isEveryAddress(address: Value | undefined, language: Language): boolean {
   const outline = outlineOf((address?.items?.[0] ?? address)?.pieces ?? []);
+  // Nobody is told of a random port.
+  if (outline.endsWith(':0')) return false;
   if (language === 'go' && PORT_ALONE.test(outline)) return true;
   return EVERY_ADDRESS.test(outline) || /IPAddress\.(IPv6)?Any$/.test(address?.ref ?? '');
 }

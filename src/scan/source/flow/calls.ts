@@ -1,7 +1,7 @@
 import type { NodeOf } from '../syntax/node.js';
 import { type Call, type Frame, stepAt } from './frame.js';
 import { callProject, runCallback } from './functions.js';
-import { hazardsOfName, testing, testsOfCall } from './guards.js';
+import { testsAssumed, testsOfCall } from './guards.js';
 import { handlerIn, isRequestHandler, registersHandler } from './handlers.js';
 import { resultOf } from './library.js';
 import type { Machine } from './machine.js';
@@ -12,7 +12,6 @@ import {
   has,
   isTracked,
   listOf,
-  type Test,
   testsOf,
   UNKNOWN,
   type Value,
@@ -75,18 +74,6 @@ function lastNameOf(ref: string): string {
   return ref.slice(ref.lastIndexOf('.') + 1).replace('()', '');
 }
 
-/** A function that is named like a check is taken for one, unless the tests that it made show a flaw. */
-function trustName(
-  { run }: Frame,
-  { args, options, method }: Call,
-  isReadable: boolean,
-  made: readonly Test[],
-): void {
-  if (made.some((test) => test.loosePrefix)) return;
-  const trusted = testing([...args, ...options.values()], hazardsOfName(method, isReadable));
-  if (trusted.length > 0) run.tests = [...run.tests, ...trusted];
-}
-
 export function evaluateCall(machine: Machine, frame: Frame, node: NodeOf<'call'>): Value {
   const target = node.callee;
   const receiver = target.kind === 'member' ? machine.evaluate(target.object, frame) : UNKNOWN;
@@ -132,8 +119,10 @@ export function evaluateCall(machine: Machine, frame: Frame, node: NodeOf<'call'
   const result = closure
     ? callProject(machine, frame, closure, call)
     : callLibrary(machine, frame, call, callee);
-  if (frame.run.tool)
-    trustName(frame, call, !!closure, [...frame.run.tests.slice(before.length), ...(result.tests ?? [])]);
+  const made = [...frame.run.tests.slice(before.length), ...(result.tests ?? [])];
+  const isTrusted = frame.run.tool && !made.some((test) => test.loosePrefix);
+  const assumed = isTrusted ? testsAssumed(call, !!closure) : [];
+  if (assumed.length > 0) frame.run.tests = [...frame.run.tests, ...assumed];
   // A function that is given a function may wrap it, as a logger or an error handler does.
   const wrapped = isMethod ? undefined : args.findLast((arg) => arg.closure)?.closure;
   return amend(result, { shared: false, closure: wrapped });

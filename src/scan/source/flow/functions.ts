@@ -1,8 +1,19 @@
 import { dotted, type Node, type NodeOf } from '../syntax/node.js';
 
 import { type Call, type Frame, scopeIn } from './frame.js';
+import { testing } from './guards.js';
 import type { Machine } from './machine.js';
-import { amend, type Closure, has, isTracked, oneOf, UNKNOWN, type Value } from './value.js';
+import {
+  amend,
+  type Closure,
+  HAZARDS,
+  has,
+  isTracked,
+  literalOf,
+  oneOf,
+  UNKNOWN,
+  type Value,
+} from './value.js';
 import { store } from './variables.js';
 
 /** How many calls deep an argument is followed. */
@@ -80,5 +91,17 @@ export function callProject(machine: Machine, frame: Frame, closure: Closure, ca
     returned: [],
     ended: false,
   };
-  return enter(machine, inner, closure.node, call.args, call.options.size > 0 ? call.options : undefined);
+  const result = enter(
+    machine,
+    inner,
+    closure.node,
+    call.args,
+    call.options.size > 0 ? call.options : undefined,
+  );
+  // A function that answers yes or no may check in ways that are not understood here.
+  const answers = inner.returned.some((value) => /^(true|false)$/i.test(literalOf(value) ?? ''));
+  const isLoose = [...run.tests, ...(result.tests ?? [])].some((test) => test.loosePrefix);
+  return answers && !isLoose && !/exist/i.test(call.method)
+    ? amend(result, { tests: testing(given, HAZARDS) })
+    : result;
 }

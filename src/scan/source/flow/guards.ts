@@ -34,10 +34,24 @@ const VALIDATOR =
 const PERHAPS_VALIDATOR = /^_?(check|assert|verify|ensure|guard)(?!_?(out|call|dir|status))/i;
 
 /** What a function protects from, judged by its name. */
-export function hazardsOfName(name: string, readable: boolean): readonly Hazard[] {
+function hazardsOfName(name: string, readable: boolean): readonly Hazard[] {
   if (!VALIDATOR.test(name) && (readable || !PERHAPS_VALIDATOR.test(name))) return [];
   if (/path|file|dir/i.test(name)) return ['path'];
   return /ur[li]/i.test(name) ? ['url'] : HAZARDS;
+}
+
+const ID = /(^|[_.])(id|key)$|[a-z](Id|ID|Key)$/;
+const LOOKUP = /^_?(get|fetch|find|lookup|retrieve|download|item|load)/i;
+
+/**
+ * What a call is taken to check: by its name, or because it looks an id up in another service,
+ * which refuses one that is a path.
+ */
+export function testsAssumed({ args, options, method, isMethod }: Call, isReadable: boolean): Test[] {
+  const given = [...args, ...options.values()];
+  const looksUp = isMethod && !isReadable && LOOKUP.test(method);
+  const ids = testing(looksUp ? given : [], ['path']).filter(({ argument }) => ID.test(argument));
+  return [...ids, ...testing(given, hazardsOfName(method, isReadable))];
 }
 
 const MATCHES =

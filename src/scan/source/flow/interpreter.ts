@@ -1,4 +1,4 @@
-import { dotted, type Node, type NodeOf } from '../syntax/node.js';
+import { dotted, isThrow, type Node, type NodeOf } from '../syntax/node.js';
 import { evaluateBranch } from './branches.js';
 import { evaluateCall } from './calls.js';
 import { type Frame, lookUp, scopeIn } from './frame.js';
@@ -136,7 +136,10 @@ export function evaluateNode(machine: Machine, frame: Frame, node: Node): Value 
     }
     case 'block': {
       let last = UNKNOWN;
-      for (const item of node.items) last = machine.evaluate(item, frame);
+      for (const item of node.items) {
+        last = machine.evaluate(item, frame);
+        if (isThrow(item)) break;
+      }
       return last;
     }
   }

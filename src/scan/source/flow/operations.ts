@@ -1,4 +1,4 @@
-import type { NodeOf } from '../syntax/node.js';
+import { isThrow, type NodeOf } from '../syntax/node.js';
 import { evaluateBranch } from './branches.js';
 import type { Frame } from './frame.js';
 import { testsOfOperation } from './guards.js';
@@ -20,7 +20,7 @@ export function evaluateOperation(machine: Machine, frame: Frame, node: NodeOf<'
   const { operator } = node;
   const [first, second] = node.operands;
   // Ruby's `valid?(name) or raise`, and C#'s `value ?? throw`.
-  if (first && second?.kind === 'block' && second.items.at(-1)?.kind === 'exit') {
+  if (first && second && (second.kind === 'exit' || isThrow(second))) {
     const value = machine.evaluate(first, frame);
     evaluateBranch(machine, frame, value, [second], false);
     return value;

@@ -91,6 +91,12 @@ export function imported(local: string, module: string, exported?: string): Node
   return assign(name(local), { start: 0, end: 0, kind: 'import', module, name: exported });
 }
 
+/** A throw is a block of what is thrown, and an exit with no value. */
+export function isThrow(node: Node): boolean {
+  const last = node.kind === 'block' ? node.items.at(-1) : undefined;
+  return last?.kind === 'exit' && last.value === undefined;
+}
+
 /** `a.b.c` for a chain of names, and '' for anything else. */
 export function dotted(node: Node): string {
   if (node.kind === 'name') return node.name;

@@ -64,6 +64,8 @@ const guarded = (syntax: Syntax): Node => branch(syntax.get('condition'), [synta
 
 export const RUBY: Adapter = {
   opaque: new Set(['regex']),
+  // An endless method whose body is a call without parentheses.
+  gaps: [[/(?<=\bdef .{1,80} = )raise .*/g, '_']],
   lowerings: {
     ...each('identifier constant global_variable', common.asName),
     ...each('integer float true false nil regex', common.asConstant),
