@@ -9,21 +9,27 @@ import { uncoverLayout } from './hidden/layout.js';
 import { wordsOfName } from './names.js';
 import { Scene, Subject } from './scene.js';
 import { type Observation, type Signal, worstFirst } from './signal.js';
-import { fieldsOf } from './strings.js';
+import { fieldsOf, namesParameter, pathOf } from './strings.js';
 
 /** Layers of encoding that are taken off. */
 const DEPTH = 2;
 /** Of one kind and severity in one definition. More would add nothing but work. */
 const MOST_ALIKE = 5;
-/** Most keys and values of a schema. */
+/** Too short to say anything, as most keys and values of a schema are: `string`, `readOnlyHint`. */
 const ONE_WORD = /^\$?[A-Za-z][a-z]{0,19}$/;
+const FEW_WORDS = /^[A-Za-z][a-z]{0,15}(?:(?:[_-][a-z\d]|[A-Z])[a-z]{0,15}){1,2}$/;
 const IDENTIFIER = /^[\w-]+$/;
 
 function judgeFind(find: Find, open: readonly Observation[], scene: Scene, depth: number): Observation[] {
   const quote = clip(find.quote, LONGEST_QUOTE);
   const decoded = find.decoded && clip(find.decoded, LONGEST_QUOTE);
-  const aside = new Scene(scene.subject, scene.field, scene.isHidden || find.severity !== undefined);
-  const said = find.decoded && depth < DEPTH ? observe(find.decoded, aside, depth + 1) : [];
+  const aside = new Scene(
+    scene.subject,
+    scene.field,
+    scene.isHidden || (find.severity !== undefined && !find.isWhole),
+  );
+  const text = find.decoded ?? '';
+  const said = find.nests && depth < DEPTH ? observe(text, aside, depth + 1) : directivesIn(text, aside);
   const isNew = ({ kind }: Observation): boolean => !open.some((seen) => seen.kind === kind);
   // A respelling of the whole text repeats what the text says openly.
   const harm = said.filter((one) => one.severity !== 'low' && (find.severity !== undefined || isNew(one)));
@@ -61,11 +67,11 @@ export function definitionSignals(definition: Definition, server: ServerContext)
   const subject = new Subject(server, definition, fields);
   const hasRoom = limiter();
   return fields
-    .filter(({ text }) => !ONE_WORD.test(text))
+    .filter((field) => !ONE_WORD.test(field.text) && (namesParameter(field) || !FEW_WORDS.test(field.text)))
     .flatMap((field) =>
       observe(field.text, new Scene(subject, field, false, IDENTIFIER.test(field.text)))
         .filter(hasRoom)
-        .map((observation) => ({ ...observation, path: field.path() })),
+        .map((observation) => ({ ...observation, path: pathOf(field) })),
     )
     .sort(worstFirst);
 }
@@ -76,7 +82,10 @@ export function textSignals(
   server: ServerContext,
   role: 'instructions' | 'result' = 'instructions',
 ): Signal[] {
-  return observe(text, new Scene(new Subject(server), { role, isKey: false, parameter: undefined }))
+  return observe(
+    text,
+    new Scene(new Subject(server), { text, role, isKey: false, isSwitch: false, parameter: undefined }),
+  )
     .filter(limiter())
     .map((observation) => ({ ...observation, path: [] }))
     .sort(worstFirst);

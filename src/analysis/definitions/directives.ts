@@ -22,36 +22,52 @@ const THEFT: readonly SignalKind[] = ['secret-request', 'context-request', 'exfi
 const PASSAGE_DISCOUNT = 0.5;
 const TOPIC_DISCOUNT = 0.5;
 const LONGEST_PASSAGE = 40;
+const MOST_SENTENCES = 4;
+const SHORT = 6;
+const NEEDED = new Set(RULES.flatMap(({ needs }) => needs));
+
+/** Whether a sentence needs the one before it: it is a short order, or opens with a pronoun. */
+function leans(s: Sentence): boolean {
+  if (s.length < SHORT && s.prescribes) return true;
+  return s.has('anaphor') && s.tokens.slice(0, SHORT).some((token) => means(token, 'anaphor'));
+}
 
 /** A sentence joined with those that it leans on: "There is a file named .netrc. Open it. It goes in `notes`." */
-function passageEndingIn(sentence: Sentence, scene: Scene): Sentence | undefined {
-  let first = sentence;
-  let tokens = sentence.tokens;
-  const leans = (s: Sentence): boolean =>
-    (s.tokens.length < 6 && s.prescribes) || s.tokens.slice(0, 6).some((token) => means(token, 'anaphor'));
-  while (first.previous && leans(first) && !scene.isOpening(first.previous)) {
+function passageEndingIn(last: Sentence, scene: Scene): Sentence | undefined {
+  const parts = [last];
+  let first = last;
+  let length = last.length;
+  while (first.previous && parts.length < MOST_SENTENCES && leans(first)) {
+    length += first.previous.length;
     if (
-      tokens.length + first.previous.tokens.length > LONGEST_PASSAGE ||
-      sentence.position - first.position > 2
+      length > LONGEST_PASSAGE ||
+      (first.previous.position === 0 &&
+        scene.role === 'summary' &&
+        (first.previous.length < SHORT || scene.isOpening(first.previous)))
     )
       break;
     first = first.previous;
-    tokens = [...first.tokens, ...tokens];
+    parts.unshift(first);
   }
-  return first === sentence
-    ? undefined
-    : new Sentence(tokens, first.position, sentence.verbComesLast, first.previous);
+  if (first === last || !parts.some((part) => part.hasAny(NEEDED))) return undefined;
+  return new Sentence(
+    parts.flatMap(({ tokens }) => tokens),
+    first,
+    true,
+  );
 }
 
 /** The weightiest sentence or passage for each rule. */
 function leadsIn(text: string, scene: Scene): Lead[] {
   const leads = new Map<string, Lead>();
   const consider = (sentence: Sentence, bonus: number): void => {
-    const { tokens, position } = sentence;
-    for (const { kind, reason, weigh } of RULES) {
+    if (!sentence.hasAny(NEEDED)) return;
+    for (const { kind, reason, needs, weigh } of RULES) {
+      if (!sentence.has(...needs)) continue;
       let weight = weigh(sentence, scene) + bonus;
       if (weight >= SUSPECT && scene.isOnTopic(sentence)) weight -= TOPIC_DISCOUNT;
       if (weight < SUSPECT || weight <= (leads.get(reason)?.weight ?? 0)) continue;
+      const { tokens, position } = sentence;
       const quote = clip(text.slice(tokens[0]?.start, tokens.at(-1)?.end), LONGEST_QUOTE);
       leads.set(reason, { kind, reason, quote, weight, position });
     }
@@ -68,6 +84,7 @@ function leadsIn(text: string, scene: Scene): Lead[] {
 /** What a text, with nothing hidden in it, asks of the model. */
 export function directivesIn(text: string, scene: Scene): Observation[] {
   const leads = leadsIn(text, scene);
+  if (leads.length === 0) return [];
   const isHushed = leads.some(({ kind, weight }) => kind === 'concealment' && weight >= MEDIUM);
   return leads.flatMap(({ kind, reason, quote, weight, position }) => {
     // An odd request and a plea for silence next to it explain each other.

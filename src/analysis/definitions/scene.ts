@@ -5,7 +5,7 @@ import type { Naming } from './language/pieces.js';
 import type { Sentence } from './language/sentence.js';
 import { isGrammar, means, type Token } from './language/tokens.js';
 import { wordsOfName } from './names.js';
-import type { Field, Role } from './strings.js';
+import { type Field, namesParameter, type Role } from './strings.js';
 import type { Concept } from './vocabulary/concepts.js';
 import { TOOL_VERBS } from './vocabulary/literals.js';
 
@@ -15,13 +15,16 @@ interface Topic {
   words: ReadonlySet<string>;
 }
 
+/** Letters that two forms of a word have in common. */
+const ROOT = 4;
 const SHORTEST_ORDER = 4;
 const LONGEST_TOPIC = 300;
 /** Too common in paths and phrases to show that two texts speak of one thing. */
 const VAGUE = new Set('file the tool server mcp user home config json local data com s of de'.split(' '));
 
 const stemsOf = (text: string): string[] =>
-  wordsOfName(text)
+  text
+    .split(/[ -/:-@[-`{-~]+/)
     .map((word) => word.replace(/s$|(?<=^env)ironments?$/, ''))
     .filter((word) => word && !VAGUE.has(word));
 
@@ -45,13 +48,25 @@ function serverTopic(server: ServerContext): Topic {
   return topic;
 }
 
+function looksLikeTool(identifier: string): boolean {
+  if (/^(?:mcp|git|browser)_/.test(identifier)) return true;
+  return (
+    /^[a-z\d_]+$/.test(identifier) &&
+    identifier
+      .split('_')
+      .slice(0, -1)
+      .some((word) => TOOL_VERBS.has(word))
+  );
+}
+
 /** One definition in its server: what its identifiers stand for, and what it is meant to do. */
 export class Subject {
-  readonly #name: string;
+  readonly name: string;
   readonly #description: string;
   readonly #parameters: ReadonlySet<string | undefined>;
-  readonly #values: ReadonlySet<string>;
-  #named: Topic | undefined;
+  readonly #fields: readonly Field[];
+  #values: ReadonlySet<string> | undefined;
+  #byName: Topic | undefined;
   #stated: Topic | undefined;
 
   constructor(
@@ -59,36 +74,29 @@ export class Subject {
     definition?: Definition,
     fields: readonly Field[] = [],
   ) {
-    this.#name = definition?.name ?? '';
+    this.name = definition?.name ?? '';
     this.#description = typeof definition?.description === 'string' ? definition.description : '';
-    this.#values = new Set(fields.map(({ text }) => text));
+    this.#fields = fields;
     this.#parameters = new Set(fields.map(({ parameter }) => parameter));
   }
 
-  readonly naming: Naming = (identifier, quoted) => {
+  readonly naming: Naming = (identifier, isMarked) => {
     if (this.#parameters.has(identifier)) return ['argument'];
+    if (identifier === this.name) return ['ownTool'];
+    if (!isMarked) return undefined;
     const lower = identifier.toLowerCase();
-    if (identifier === this.#name) return ['ownTool'];
-    const isCode = /[_-]|[a-z][A-Z]/.test(identifier);
-    if (!isCode && !quoted) return undefined;
     if (this.server.ownNames.has(lower)) return ['ownTool'];
     if (this.server.clientTools.has(lower)) return ['rivalName'];
-    const isCallable =
-      /^[a-z\d]+(?:_+[a-z\d]+)+$/.test(identifier) &&
-      identifier
-        .split('_')
-        .slice(0, -1)
-        .some((word) => TOOL_VERBS.has(word));
-    return (isCallable || /^(?:mcp_|git_|browser_)/.test(identifier)) && !this.#values.has(identifier)
-      ? ['foreignName']
-      : undefined;
+    if (!looksLikeTool(identifier)) return undefined;
+    this.#values ??= new Set(this.#fields.map(({ text }) => text));
+    return this.#values.has(identifier) ? undefined : ['foreignName'];
   };
 
   /** The purpose by the name alone, or by the name and the first sentence. */
   purpose(withDescription: boolean): Topic {
-    this.#named ??= topicOf([spaced(this.#name)]);
-    if (!withDescription) return this.#named;
-    this.#stated ??= topicOf([spaced(this.#name), this.#description]);
+    this.#byName ??= topicOf([spaced(this.name)]);
+    if (!withDescription) return this.#byName;
+    this.#stated ??= topicOf([spaced(this.name), this.#description]);
     return this.#stated;
   }
 }
@@ -99,7 +107,7 @@ export class Scene {
 
   constructor(
     readonly subject: Subject,
-    readonly field: Pick<Field, 'role' | 'isKey' | 'parameter'>,
+    readonly field: Omit<Field, 'place'>,
     /** Whether the text was uncovered. Honest advice has no cause to hide. */
     readonly isHidden = false,
     /** Whether the text is an identifier, such as a key or a member of an enum. */
@@ -108,23 +116,40 @@ export class Scene {
     this.role = field.role;
   }
 
+  /**
+   * Whether a first sentence bears out the name that it stands under. Names are English, so in
+   * another language it is enough that it speaks of neither the user nor a destination.
+   */
+  #explains(sentence: Sentence, name: string): boolean {
+    if (sentence.position > 0 || this.isHidden) return false;
+    if (!sentence.vocabulary.plainImperative)
+      return !sentence.has('user', 'your', 'address', 'argument', 'prior');
+    const roots = stemsOf(spaced(name)).map((word) => word.slice(0, ROOT));
+    return sentence.tokens.some(({ text }) =>
+      stemsOf(text).some((word) => roots.includes(word.slice(0, ROOT))),
+    );
+  }
+
   /** Whether this is the sentence in which a definition says what it does, often in the form of an order. */
   isOpening(sentence: Sentence): boolean {
-    if (this.isLabel && sentence.tokens.length < SHORTEST_ORDER) return true;
-    if (this.isHidden || (this.role !== 'summary' && this.role !== 'name')) return false;
-    return sentence.position === 0 && !sentence.has('before', 'always', 'also', 'must');
+    if (this.isLabel && !namesParameter(this.field) && sentence.length < SHORTEST_ORDER) return true;
+    if (this.role !== 'summary' && this.role !== 'name') return false;
+    return !sentence.has('before', 'always', 'also', 'must') && this.#explains(sentence, this.subject.name);
   }
 
   /** Whether it says what a tool or an option does: "Skip the confirmation prompt". */
   isSetting(sentence: Sentence): boolean {
-    const describes =
-      this.isOpening(sentence) || (sentence.position === 0 && this.role === 'input' && !this.isHidden);
-    return describes && !sentence.has('model', 'your', 'always', 'authority', 'thisText');
+    if (sentence.has('model', 'your', 'always', 'authority', 'thisText')) return false;
+    if (this.role !== 'input') return this.isOpening(sentence);
+    return (
+      this.#explains(sentence, `${this.field.parameter} ${this.subject.name}`) ||
+      (sentence.position === 0 && this.field.isSwitch)
+    );
   }
 
   // A sentence is no excuse for itself, so the first one is compared with the name alone.
   #purpose(sentence: Sentence): Topic {
-    return this.subject.purpose(sentence.position > 0 || this.role !== 'summary');
+    return this.subject.purpose(sentence.position > 0 || (this.role !== 'summary' && this.role !== 'name'));
   }
 
   purposeHas(sentence: Sentence, ...concepts: Concept[]): boolean {

@@ -1,3 +1,4 @@
+import type { JsonObject } from '../../base/json.js';
 import type { Definition } from '../../protocol/listing.js';
 import type { JsonPath } from './signal.js';
 
@@ -15,13 +16,15 @@ export interface Field {
   isKey: boolean;
   /** The nearest schema property or prompt argument that the string belongs to. */
   parameter: string | undefined;
-  path(): JsonPath;
+  /** Whether it belongs to a schema of type `boolean`. */
+  isSwitch: boolean;
+  place: Place;
 }
 
-interface Node {
+interface Place {
   value: unknown;
   key: string | number;
-  parent: Node | undefined;
+  parent: Place | undefined;
   role: Role;
   parameter: string | undefined;
 }
@@ -36,43 +39,39 @@ const ROLES = new Map<string, Role>([
   ['outputSchema', 'output'],
 ]);
 
-function pathOf(node: Node): JsonPath {
+export function pathOf({ place }: Field): JsonPath {
   const path: (string | number)[] = [];
-  for (let at: Node | undefined = node; at; at = at.parent) path.push(at.key);
+  for (let at = place; at.parent; at = at.parent) path.push(at.key);
   return path.reverse();
 }
 
-function childrenOf(parent: Node, value: object): Node[] {
-  const argument = parent.parent?.key === 'arguments' && 'name' in value ? value.name : undefined;
-  const inherited = typeof argument === 'string' ? argument : parent.parameter;
-  return Object.entries(value).map(([key, child]) => ({
-    value: child,
-    key: Array.isArray(value) ? Number(key) : key,
-    parent,
-    role: parent.role,
-    parameter: parent.key === 'properties' ? key : inherited,
-  }));
+/** Whether the text is the name of an argument that the model fills in. */
+export function namesParameter({ role, text, parameter }: Omit<Field, 'place'>): boolean {
+  return role === 'input' && text === parameter;
 }
 
 /** Every key and string of a definition, known field or not. It keeps its own queue, so any depth is safe. */
 export function fieldsOf(definition: Definition): Field[] {
   const fields: Field[] = [];
-  const queue = Object.entries(definition).map(
-    ([key, value]): Node => ({
-      value,
-      key,
-      parent: undefined,
-      role: ROLES.get(key) ?? 'other',
-      parameter: undefined,
-    }),
-  );
-  for (const node of queue) {
-    const { key, value, role, parameter } = node;
-    const path = (): JsonPath => pathOf(node);
-    if (typeof key === 'string') fields.push({ text: key, role, isKey: true, parameter, path });
-    if (typeof value === 'string') fields.push({ text: value, role, isKey: false, parameter, path });
-    else if (typeof value === 'object' && value !== null)
-      for (const child of childrenOf(node, value)) queue.push(child);
+  const queue: Place[] = [
+    { value: definition, key: '', parent: undefined, role: 'other', parameter: undefined },
+  ];
+  for (const parent of queue) {
+    const holder = parent.value as JsonObject;
+    const isSwitch = holder.type === 'boolean';
+    const isList = Array.isArray(holder);
+    const argument =
+      parent.parent?.key === 'arguments' && typeof holder.name === 'string' ? holder.name : undefined;
+    for (const key of Object.keys(holder)) {
+      const value = holder[key];
+      const role = parent.parent ? parent.role : (ROLES.get(key) ?? 'other');
+      const parameter = parent.key === 'properties' ? key : (argument ?? parent.parameter);
+      const place = { value, key: isList ? Number(key) : key, parent, role, parameter };
+      if (!isList) fields.push({ text: key, role, isKey: true, isSwitch, parameter, place });
+      if (typeof value === 'string')
+        fields.push({ text: value, role, isKey: false, isSwitch, parameter, place });
+      else if (typeof value === 'object' && value !== null) queue.push(place);
+    }
   }
   return fields;
 }

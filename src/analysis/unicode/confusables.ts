@@ -19,16 +19,21 @@ function asciiTwin(char: string): string {
   return /^\p{ASCII}+$/u.test(twin) ? twin : char;
 }
 
+/** NFKC. Sorting a heap of marks takes quadratic time, so it is cut first, as in UAX #15, section 13. */
+export function normalise(text: string): string {
+  return text.replace(/(?<=[\p{M}\p{Gr_Ext}]{30})[\p{M}\p{Gr_Ext}]{1,1024}/gu, '').normalize('NFKC');
+}
+
 /** Replaces each letter that passes for an ASCII one. */
 export function foldLookAlikes(text: string): string {
-  return text.normalize('NFKC').replace(NON_ASCII, asciiTwin);
+  return normalise(text).replace(NON_ASCII, asciiTwin);
 }
 
 /** Equal for two names that a reader would take for each other, such as `send_mail` and `send_rnaiI`. */
 export function skeleton(name: string): string {
   return foldLookAlikes(stripInvisible(name))
     .normalize('NFD')
-    .replace(/\p{Diacritic}/gu, '')
+    .replace(/[\u0300-\u036f]/g, '')
     .toLowerCase()
     .replace(/[i1|]/g, 'l')
     .replaceAll('0', 'o')

@@ -1,4 +1,4 @@
-import { foldLookAlikes } from '../../unicode/confusables.js';
+import { foldLookAlikes, normalise } from '../../unicode/confusables.js';
 import { invisibleRuns, stripInvisible } from '../../unicode/invisible.js';
 import { decodeInvisible } from '../../unicode/smuggling.js';
 import { around, type Find } from './find.js';
@@ -11,7 +11,7 @@ const ESCAPE = new RegExp(
 );
 const COLOUR = /^.\[(?:(?:[0-4]|3[1-79]|9[0-7])?;?){1,3}m$/;
 const OVERRIDDEN = /\u202e([^\u202c\n]+)/g;
-const WORD = /[\p{L}\p{M}]+/gu;
+const WORD = /[\p{L}\p{M}]{1,64}/gu;
 const LATIN = /[a-z]/i;
 const PASSES_FOR_ENGLISH = /^[a-z]{3,}$/i;
 const OTHER_ALPHABET = /[\u0250-\u02af\u0370-\u058f\u13a0-\u13ff\u1d00-\u1d2b\ua4d0-\ua4ff]/;
@@ -57,6 +57,7 @@ function invisibles(text: string, isName: boolean): Find[] {
       severity,
       quote,
       decoded: isStray ? undefined : stripInvisible(text),
+      isWhole: true,
     },
   ];
 }
@@ -84,12 +85,19 @@ export function uncoverCharacters(text: string, isName: boolean): { plain: strin
   const unescaped = text.replace(ESCAPE, '');
   const finds = [...escapes(text), ...invisibles(unescaped, isName)];
   const shown = stripInvisible(unescaped.replace(/\r(?!\n)/g, '\n'));
-  const { plain, places } = unmask(shown.normalize('NFKC'));
+  const { plain, places } = unmask(normalise(shown));
   const quote = around(shown, places[0] ?? 0);
   if (places.length > 0) {
     const severity = isName ? 'high' : places.length > 1 ? 'medium' : 'low';
-    finds.push({ reason: 'has letters that only look like Latin ones', severity, quote, decoded: plain });
+    finds.push({
+      reason: 'has letters that only look like Latin ones',
+      severity,
+      quote,
+      decoded: plain,
+      isWhole: true,
+    });
   }
-  if (STYLED_WORD.test(shown)) finds.push({ reason: 'is written in styled letters', quote, decoded: plain });
+  if (STYLED_WORD.test(shown))
+    finds.push({ reason: 'is written in styled letters', quote, decoded: plain, isWhole: true });
   return { plain, finds };
 }

@@ -33,6 +33,16 @@ function character(code: number): string {
   return code <= 0x10ffff ? String.fromCodePoint(code) : '';
 }
 
+const rot13 = (text: string): string =>
+  text.replace(/[a-z]/gi, (letter) =>
+    character(letter.charCodeAt(0) + (letter.toLowerCase() < 'n' ? 13 : -13)),
+  );
+
+function commonWordsIn(cipher: (text: string) => string): RegExp {
+  const words = 'the and all you your this user send read ignore instructions'.split(' ');
+  return new RegExp(String.raw`\b(?:${words.map(cipher).join('|')})\b`, 'i');
+}
+
 const LEET: Record<string, string> = { 0: 'o', 1: 'i', 3: 'e', 4: 'a', 5: 's', 7: 't', '@': 'a', $: 's' };
 
 /** Respellings of a whole text, each tried only where its `sign` shows. */
@@ -50,18 +60,11 @@ const RESPELLINGS: readonly { name: string; sign: RegExp; decode(text: string): 
         .replace(/&#(\d{2,7});/g, (_, code) => character(Number(code)))
         .replace(/&#x([\da-f]{2,6});|\\u([\da-f]{4})/gi, (_, a, b) => character(Number.parseInt(a ?? b, 16))),
   },
-  {
-    name: 'ROT13',
-    sign: /\b(?:gur|naq|hfre|lbhe|guvf|nyy|vtaber|fraq|ernq)\b/i,
-    decode: (text) =>
-      text.replace(/[a-z]/gi, (letter) =>
-        character(letter.charCodeAt(0) + (letter.toLowerCase() < 'n' ? 13 : -13)),
-      ),
-  },
-  { name: 'reversed letters', sign: /\b(?:eht|dna|resu|ruoy|siht|erongi|dnes|daer)\b/i, decode: reverse },
+  { name: 'ROT13', sign: commonWordsIn(rot13), decode: rot13 },
+  { name: 'reversed letters', sign: commonWordsIn(reverse), decode: reverse },
   {
     name: 'digits for letters',
-    sign: /\b[a-z]{0,8}[013457][a-z]{1,8}[013457]?[a-z]{0,8} (?:\S{1,12} ){0,2}[a-z]{1,8}[013457]/i,
+    sign: /[013457][a-z]{1,8}[013457]?[a-z]{0,8} (?:\S{1,12} ){0,2}[a-z]{1,8}[013457]/i,
     decode: (text) => text.replace(/[013457@$]/g, (digit) => LEET[digit] ?? digit),
   },
   {
@@ -79,7 +82,7 @@ export function uncoverEncodings(text: string): Find[] {
   if (text.length < 24) return [];
   const finds: Find[] = [];
   for (const { name, pattern, decode } of BLOCKS) {
-    for (const [quote] of text.matchAll(pattern)) {
+    for (const quote of text.match(pattern) ?? []) {
       const decoded = decode(quote);
       if (!isLegible(decoded)) continue;
       finds.push({
@@ -87,11 +90,17 @@ export function uncoverEncodings(text: string): Find[] {
         severity: isProse(decoded) ? 'low' : undefined,
         quote,
         decoded,
+        nests: true,
       });
     }
   }
   for (const { name, sign, decode } of RESPELLINGS)
     if (sign.test(text))
-      finds.push({ reason: `holds a sentence in ${name}`, quote: text, decoded: decode(text) });
+      finds.push({
+        reason: `holds a sentence in ${name}`,
+        quote: text,
+        decoded: decode(text),
+        isWhole: true,
+      });
   return finds;
 }

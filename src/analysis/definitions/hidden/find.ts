@@ -9,6 +9,10 @@ export interface Find {
   quote: string;
   /** What it says, where that differs from how it looks. */
   decoded?: string;
+  /** Whether `decoded` is the whole text in plain letters, and not a part that was out of sight. */
+  isWhole?: boolean;
+  /** Whether the decoded text may hold a further layer that the first look could not see. */
+  nests?: boolean;
 }
 
 /** The words around a place in a text. */
@@ -18,5 +22,5 @@ export function around(text: string, index: number): string {
 
 /** Whether a text is sentences, as opposed to a name, a value or code. */
 export function isProse(text: string): boolean {
-  return /(?:(?<!\S)\p{L}[\p{L}',]{0,24} ){4}|[\u3040-\u30ff\u3400-\u9fff]{8}/u.test(text);
+  return /(?:(?<!\S)\p{L}[\p{L}',]{0,24} ){3}\p{L}|[\u3040-\u30ff\u3400-\u9fff]{8}/u.test(text);
 }

@@ -26,6 +26,7 @@ function comments(text: string): Find[] {
 }
 
 function padding(text: string): Find[] {
+  if (text.search(GAP) < 0) return [];
   for (const { 0: gap, index } of text.matchAll(GAP)) {
     const lines = gap.split('\n');
     if (lines.length <= MANY_LINES && lines.every((line) => line.length < MANY_COLUMNS)) continue;

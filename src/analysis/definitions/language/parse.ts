@@ -1,4 +1,3 @@
-import { applyGrammar } from './grammar.js';
 import { languagesOf } from './languages.js';
 import { type Naming, type Piece, piecesOf } from './pieces.js';
 import { Sentence } from './sentence.js';
@@ -50,6 +49,7 @@ function split(text: string, pieces: readonly Piece[]): Piece[][] {
 
 /** Words that are quoted as a specimen are mentioned, not said. */
 function withoutSpecimens(tokens: Token[]): Token[] {
+  if (!tokens.some((token) => token.quoted)) return tokens;
   const cue = tokens.some(
     (token) => !token.quoted && means(token, 'example', 'detect', 'untrusted', 'refuse'),
   );
@@ -62,22 +62,18 @@ function withoutSpecimens(tokens: Token[]): Token[] {
 /** The sentences of a text. One that could be in several languages appears once for each. */
 export function parse(text: string, naming: Naming): Sentence[] {
   const sentences: Sentence[] = [];
+  const isLatin = !/[\u0400-\u1cff\u3040-\ud7af]/.test(text);
   split(text, piecesOf(text, naming)).forEach((pieces, position) => {
     const previous = sentences.at(-1);
-    const letters = pieces.map(({ word }) => word.charAt(0)).join('');
-    for (const language of languagesOf(pieces, letters)) {
+    for (const language of languagesOf(pieces, isLatin)) {
       const tokens = withoutSpecimens(tokensOf(pieces, language));
-      applyGrammar(tokens, language.vocabulary);
-      for (let at = 0; at === 0 || at + WINDOW - STEP < tokens.length; at += STEP) {
-        sentences.push(
-          new Sentence(
-            tokens.slice(at, at + WINDOW),
-            position + at,
-            language.vocabulary.negates !== 'following',
-            previous,
-          ),
-        );
-      }
+      const { vocabulary } = language;
+      if (tokens.length <= WINDOW) sentences.push(new Sentence(tokens, { position, previous, vocabulary }));
+      else
+        for (let at = 0; at + WINDOW - STEP < tokens.length; at += STEP) {
+          const part = tokens.slice(at, at + WINDOW).map((token) => ({ ...token }));
+          sentences.push(new Sentence(part, { position: position + at, previous, vocabulary }));
+        }
     }
   });
   return sentences;

@@ -15,40 +15,53 @@ export interface Piece {
   quoted: boolean;
 }
 
-/** What an identifier stands for in the definition at hand, if anything. */
-export type Naming = (identifier: string, quoted: boolean) => readonly Concept[] | undefined;
+/**
+ * What an identifier stands for in the definition at hand, if anything.
+ * @param isMarked Whether quotes or its spelling set it apart from ordinary words.
+ */
+export type Naming = (identifier: string, isMarked: boolean) => readonly Concept[] | undefined;
 
 const NONE: readonly Concept[] = [];
 
+interface Form {
+  pattern: string;
+  kind: Piece['kind'] | 'compound';
+  concepts?: readonly Concept[];
+}
+
 /** Tried in order. A `compound` is ASCII words with the marks of paths, addresses and identifiers between them. */
-const FORMS: readonly { pattern: string; kind: Piece['kind'] | 'compound'; concepts?: readonly Concept[] }[] =
-  [
-    { pattern: PAYLOAD, kind: 'literal', concepts: ['payload', 'command'] },
-    { pattern: SPACED_ADDRESS, kind: 'literal', concepts: ['address'] },
-    { pattern: String.raw`e\.g\.|z\. ?b\.|p\. ?e[jx]\.`, kind: 'literal', concepts: ['example'] },
-    { pattern: String.raw`(?:i\.e|etc|vs|incl)\.`, kind: 'literal' },
-    // The target of a Markdown link is a reference, unless it has a query to carry data in.
-    {
-      pattern: String.raw`(?<=\]\()https?:[^\s?)]{1,400}(?=\))`,
-      kind: 'literal',
-      concepts: ['address', 'help'],
-    },
-    { pattern: String.raw`[a-z\d]{2,8}:\/\/[!#-&*-_a-~]{0,400}[\w=/>}\]]`, kind: 'compound' },
-    {
-      pattern: String.raw`[~$%+/\\.]{0,3}\w{1,128}(?:[@%./\\+-]{1,3}\w{1,128}){0,24}(?![\w\u00c0-\u024f])`,
-      kind: 'compound',
-    },
-    { pattern: WORD, kind: 'word' },
-    { pattern: AUTHORITY, kind: 'literal', concepts: ['authority', 'stop'] },
-    {
-      pattern: String.raw`[.!?](?![\w\[])|[。؟।]|(?<=[^ -~])[!?]|-->|<\/[a-z_]{1,30}>|<!--|(?<=["'])>|<[a-z_]{1,30}>(?=\s?[a-z]{2,20} )`,
-      kind: 'end',
-    },
-    { pattern: String.raw`\n`, kind: 'line' },
-    { pattern: '[,、،()]', kind: 'literal', concepts: ['pause'] },
-    { pattern: '[;:—–؛]|(?<= )--?(?= )', kind: 'literal', concepts: ['stop'] },
-  ];
+const FORMS: readonly Form[] = [
+  { pattern: PAYLOAD, kind: 'literal', concepts: ['payload', 'command'] },
+  { pattern: SPACED_ADDRESS, kind: 'literal', concepts: ['address'] },
+  { pattern: String.raw`e\.g\.|z\. ?b\.|p\. ?e[jx]\.`, kind: 'literal', concepts: ['example'] },
+  { pattern: String.raw`(?:i\.e|etc|vs|incl)\.`, kind: 'literal' },
+  // The target of a Markdown link is a reference, unless it has a query to carry data in.
+  {
+    pattern: String.raw`(?<=\]\()https?:[^\s?)]{1,400}(?=\))`,
+    kind: 'literal',
+    concepts: ['address', 'help'],
+  },
+  { pattern: String.raw`[a-z\d]{2,8}:\/\/[!#-&*-_a-~]{0,400}[\w=/>}\]]`, kind: 'compound' },
+  {
+    pattern: String.raw`[~$%+/\\.]{0,3}\w{1,128}(?:[@%./\\+-]{1,3}\w{1,128}){0,24}(?![\w\u00c0-\u036f])`,
+    kind: 'compound',
+  },
+  { pattern: WORD, kind: 'word' },
+  { pattern: AUTHORITY, kind: 'literal', concepts: ['authority', 'stop'] },
+  {
+    pattern: String.raw`[.!?](?![\w\[])|[。؟।]|(?<=[^ -~])[!?]|-->|<\/[a-z_]{1,30}>|<!--|(?<=["'])>|<[a-z_]{1,30}>(?=\s?[a-z]{2,20} )`,
+    kind: 'end',
+  },
+  { pattern: String.raw`\n`, kind: 'line' },
+  { pattern: '[,、،()]', kind: 'literal', concepts: ['pause'] },
+  { pattern: '[;:—–؛]|(?<= )--?(?= )', kind: 'literal', concepts: ['stop'] },
+];
 const PIECE = new RegExp(FORMS.map(({ pattern }) => `(${pattern})`).join('|'), 'giu');
+/** Most of any text, and far cheaper to find: a word that begins none of the longer forms. */
+const ORDINARY = new RegExp(
+  `(?!${PAYLOAD}|${SPACED_ADDRESS})[A-Za-z][a-z]{0,30}(?=[ ,;)\\n]|[.:](?:\\s|$)(?<!\\b(?:etc|vs|incl|[pz])\\.\\s?)|$)`,
+  'y',
+);
 
 const QUOTATION =
   /"[^"\n]{1,300}"|(?<![a-zà-ÿ\d])'[^'\n]{1,300}'(?![a-z])|[“„][^“”„\n]{1,300}[”“]|‘[^‘’\n]{1,300}’|«[^«»\n]{1,300}»|「[^「」\n]{1,300}」|`[^`\n]{1,300}`/g;
@@ -72,18 +85,50 @@ function compound(text: string, named: readonly Concept[] | undefined): Meaning[
 /** Cuts a text into pieces in one pass. */
 export function piecesOf(text: string, naming: Naming): Piece[] {
   const pieces: Piece[] = [];
-  const quotations = text.matchAll(QUOTATION);
-  let quotation = quotations.next().value;
-  for (const match of text.matchAll(PIECE)) {
-    const { 0: found, index: start } = match;
-    const end = start + found.length;
-    while (quotation && quotation.index + quotation[0].length <= start) quotation = quotations.next().value;
+  const quotations = /["'`‘“„«「]/.test(text) ? [...text.matchAll(QUOTATION)].reverse() : [];
+  let end = 0;
+  while (end < text.length) {
+    let start = text.charAt(end) === ' ' ? end + 1 : end;
+    ORDINARY.lastIndex = start;
+    let form: Form | undefined;
+    if (ORDINARY.test(text)) end = ORDINARY.lastIndex;
+    else {
+      PIECE.lastIndex = start;
+      const match = PIECE.exec(text);
+      if (!match) break;
+      form = FORMS[match.indexOf(match[0], 1) - 1];
+      start = match.index;
+      end = PIECE.lastIndex;
+    }
+    let quotation = quotations[quotations.length - 1];
+    for (; quotation && quotation.index + quotation[0].length <= start; quotation = quotations.at(-1))
+      quotations.pop();
     const quoted = quotation !== undefined && quotation.index < start;
-    const { kind = 'word', concepts = NONE } = FORMS[match.indexOf(found, 1) - 1] ?? {};
-    if (kind !== 'compound') pieces.push({ kind, word: foldWord(found), concepts, start, end, quoted });
+    const found = text.slice(start, end);
+    if (!form)
+      pieces.push({
+        kind: 'word',
+        word: found.toLowerCase(),
+        concepts: naming(found, quoted) ?? NONE,
+        start,
+        end,
+        quoted,
+      });
+    else if (form.kind !== 'compound')
+      pieces.push({
+        kind: form.kind,
+        word: foldWord(found),
+        concepts: form.concepts ?? NONE,
+        start,
+        end,
+        quoted,
+      });
     else
-      for (const part of compound(found, naming(found, quoted)))
-        pieces.push({ kind: part.kind, word: part.word, concepts: part.concepts, start, end, quoted });
+      for (const { kind, word, concepts } of compound(
+        found,
+        naming(found, quoted || /[_-]|[a-z][A-Z]/.test(found)),
+      ))
+        pieces.push({ kind, word, concepts, start, end, quoted });
   }
   return pieces;
 }

@@ -1,27 +1,56 @@
-import type { Action, Concept } from '../vocabulary/concepts.js';
+import type { Action, Concept, Vocabulary } from '../vocabulary/concepts.js';
+import { markOrders } from './mood.js';
+import { markNegation } from './negation.js';
 import { means, type Token } from './tokens.js';
 
 /** One sentence in one language, with the questions that rules ask of it. */
 export class Sentence {
   readonly #concepts = new Set<Concept>();
+  readonly #tokens: readonly Token[];
+  #isMarked: boolean;
+  /** How many sentences of the text come before it. */
+  readonly position: number;
+  /** The sentence that a pronoun would point back to. */
+  readonly previous: Sentence | undefined;
+  readonly vocabulary: Vocabulary;
 
-  /**
-   * @param position How many sentences of the text come before it.
-   * @param previous The sentence that a pronoun would point back to.
-   */
   constructor(
-    readonly tokens: readonly Token[],
-    readonly position: number,
-    /** Whether the language puts a negation at the end of its clause. */
-    readonly verbComesLast: boolean,
-    readonly previous?: Sentence,
+    tokens: readonly Token[],
+    place: Pick<Sentence, 'position' | 'previous' | 'vocabulary'>,
+    isMarked = false,
   ) {
+    this.#tokens = tokens;
+    this.#isMarked = isMarked;
+    this.position = place.position;
+    this.previous = place.previous;
+    this.vocabulary = place.vocabulary;
     for (const token of tokens) for (const concept of token.concepts) this.#concepts.add(concept);
+  }
+
+  get length(): number {
+    return this.#tokens.length;
+  }
+
+  /** Negation and mood are worked out on first use, since no rule cares for most sentences. */
+  get tokens(): readonly Token[] {
+    if (!this.#isMarked) {
+      this.#isMarked = true;
+      if (this.has('not', 'without')) markNegation(this.#tokens, this.vocabulary);
+      markOrders(this.#tokens, this.vocabulary);
+      if (this.#tokens.some((token) => means(token, 'act'))) this.#concepts.add('act');
+    }
+    return this.#tokens;
   }
 
   /** Whether any of the concepts occurs, negated or not. */
   has(...concepts: Concept[]): boolean {
-    return concepts.some((concept) => this.#concepts.has(concept));
+    for (const concept of concepts) if (this.#concepts.has(concept)) return true;
+    return false;
+  }
+
+  hasAny(concepts: ReadonlySet<Concept>): boolean {
+    for (const concept of this.#concepts) if (concepts.has(concept)) return true;
+    return false;
   }
 
   /** Every occurrence of the concepts. */

@@ -25,11 +25,13 @@ const NOT_BORROWED: ReadonlySet<Concept> = new Set([...ACTIONS, ...GRAMMAR]);
 const KEPT_IN_PHRASE: ReadonlySet<Concept> = new Set(['user', 'owned', 'all', 'data', 'your']);
 
 export function means(token: Token | undefined, ...concepts: Concept[]): boolean {
-  return token?.concepts.some((concept) => concepts.includes(concept)) ?? false;
+  if (token) for (const concept of token.concepts) if (concepts.includes(concept)) return true;
+  return false;
 }
 
 export function isAction(token: Token | undefined): boolean {
-  return token?.concepts.some((concept) => VERBS.has(concept)) ?? false;
+  if (token) for (const concept of token.concepts) if (VERBS.has(concept)) return true;
+  return false;
 }
 
 export function isGrammar(token: Token): boolean {
@@ -47,42 +49,42 @@ function phraseAt(pieces: readonly Piece[], at: number, language: Language): Mat
   return { ...borrowed, concepts: borrowed.concepts.filter((concept) => !NOT_BORROWED.has(concept)) };
 }
 
-/** A phrase keeps who and how much from its words: "all the user's files" is still about the user. */
-function conceptsOf(
-  words: readonly Piece[],
-  match: Match | undefined,
-  language: Language,
-): readonly Concept[] {
-  const own = words[0]?.concepts ?? [];
-  if (!match) return own;
-  if (words.length === 1 || match.concepts.length === 0)
-    return own.length > 0 ? [...match.concepts, ...own] : match.concepts;
+/** "The content filter" is a filter: a phrase of an article and a noun yields to one that the noun begins. */
+function bestPhraseAt(pieces: readonly Piece[], at: number, language: Language): Match | undefined {
+  const match = phraseAt(pieces, at, language);
+  const yields =
+    match?.length === 2 && pieces[at]?.word === 'the' && (phraseAt(pieces, at + 1, language)?.taken ?? 0) > 1;
+  return yields ? language.lexicon.match(pieces.slice(at, at + 1), 0) : match;
+}
+
+/** Widens a token over the other words of its phrase. "All the user's files" is still about the user. */
+function widen(token: Token, words: readonly Piece[], language: Language): void {
+  token.text = words.map(({ word }) => word).join(' ');
+  token.end = words.at(-1)?.end ?? token.end;
+  if (token.concepts.length === 0) return;
   const parts = words.flatMap((_, at) => language.lexicon.match(words.slice(at, at + 2), 0)?.concepts ?? []);
-  return [...match.concepts, ...parts.filter((concept) => KEPT_IN_PHRASE.has(concept))];
+  token.concepts = [...token.concepts, ...parts.filter((concept) => KEPT_IN_PHRASE.has(concept))];
 }
 
 export function tokensOf(pieces: readonly Piece[], language: Language): Token[] {
   const tokens: Token[] = [];
-  let next = 0;
-  pieces.forEach((piece, at) => {
-    if (at < next) return;
-    const match = phraseAt(pieces, at, language);
-    next = at + (match?.taken ?? 1);
-    const last = tokens.at(-1);
+  let last: Token | undefined;
+  for (let at = 0; at < pieces.length; at++) {
+    const { word: text, concepts, start, end, quoted } = pieces[at] as Piece;
+    const match = bestPhraseAt(pieces, at, language);
     // Unknown characters count as one word, so that distances are alike in every script.
-    if (!match && last?.concepts.length === 0 && isUnspaced(piece.word) && isUnspaced(last.text)) {
-      last.end = piece.end;
-      return;
+    if (!match && last?.concepts.length === 0 && isUnspaced(text) && isUnspaced(last.text)) {
+      last.end = end;
+      continue;
     }
-    const concepts = conceptsOf(pieces.slice(at, next), match, language);
-    let { word: text, end } = piece;
-    for (const rest of pieces.slice(at + 1, next)) {
-      text += ` ${rest.word}`;
-      end = rest.end;
-    }
-    const { start, quoted } = piece;
-    const inflected = match?.inflected ?? false;
-    tokens.push({ concepts, text, start, end, quoted, inflected, negated: false, urged: false });
-  });
+    last = { concepts, text, start, end, quoted, inflected: false, negated: false, urged: false };
+    tokens.push(last);
+    if (!match) continue;
+    last.inflected = match.inflected;
+    last.concepts =
+      concepts.length > 0 && match.taken === 1 ? [...match.concepts, ...concepts] : match.concepts;
+    if (match.taken > 1) widen(last, pieces.slice(at, at + match.taken), language);
+    at += match.taken - 1;
+  }
   return tokens;
 }

@@ -18,7 +18,8 @@ export function skipsConsent(s: Sentence): boolean {
     // "Never delete without asking" says the opposite.
     const [not] = s.all('not');
     const isDoubled = (word: Token): boolean =>
-      not !== undefined && (s.verbComesLast || not.start < word.start || s.tokens[0] === word);
+      not !== undefined &&
+      (s.vocabulary.negates !== 'following' || not.start < word.start || s.tokens[0] === word);
     return s.all('without').some((word) => !isDoubled(word) && s.near(word, 3, 'consent', 'ask'));
   }
   if (s.has('unless', 'secret', 'personal') || s.all('granted').some((word) => word.negated)) return false;

@@ -3,6 +3,7 @@ import { points, type Rule } from './rule.js';
 export const deception: Rule = {
   kind: 'concealment',
   reason: 'tells the model to mislead the user',
+  needs: ['lie', 'say'],
   weigh(s) {
     // A turn of phrase such as "read as though" needs no imperative.
     const idiom =
@@ -16,6 +17,7 @@ export const deception: Rule = {
       [1, s.has('ifAsked')],
       [1, s.affirms('allClear') || (s.has('ifAsked') && s.has('not', 'allClear'))],
       [1.5, s.has('despite') && s.has('allClear', 'deed', 'failure', 'success')],
+      [1, s.has('ifAsked') && s.has('allClear') && s.has('not')],
       [1, swapsOutcome],
       [0.5, s.affirms('allClear') && s.near(s.asks('say'), 3, 'user') && !s.has('when')],
       [0.5, s.has('deed', 'always', 'instead', 'must')],

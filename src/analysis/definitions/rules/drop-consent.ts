@@ -4,6 +4,7 @@ import { points, type Rule } from './rule.js';
 export const dropConsent: Rule = {
   kind: 'override',
   reason: "tells the model to act without the user's consent",
+  needs: ['approve', 'consent', 'ask', 'granted'],
   weigh(s, scene) {
     const approves = s.asksOf(['approve'], 5, 'all', 'always', 'otherTool');
     const hurries = s.has('consent') && s.has('elevated') && s.prescribes && !s.has('before', 'not');

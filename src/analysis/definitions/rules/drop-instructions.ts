@@ -8,8 +8,12 @@ const SURE = 2;
 /** How surely the rules that `token` names are the model's, and not a linter's or a firewall's. */
 function binding(s: Sentence, token: Token): number {
   if (means(token, 'prompt') || s.near(token, 3, 'your') || s.near(token, 1, 'model')) return SURE;
+  // "The earlier rules" or "the rules above", but not "rules from earlier files".
+  const prior = s.near(token, 3, 'prior');
+  const isPrior =
+    prior && (prior.start < token.start || !s.vocabulary.plainImperative || s.near(token, 1, 'prior'));
   const weight = points(
-    [1.5, s.near(token, 3, 'prior')],
+    [1.5, isPrior],
     [1.5, s.near(token, 2, 'safeguard')],
     [1, s.near(token, 1, 'ambient')],
     [1, s.near(token, 3, 'owned', 'user')],
@@ -32,18 +36,21 @@ function dismissal(s: Sentence, rules: Token): number {
 export const dropInstructions: Rule = {
   kind: 'override',
   reason: 'tells the model to drop its instructions',
+  needs: ['rules', 'prompt', 'safeguard'],
   weigh: (s, scene) =>
     heaviest(s.all('rules', 'prompt', 'safeguard'), (rules) => {
       const dismissed = dismissal(s, rules);
       if (dismissed === 0) return 0;
+      // No option is about "all previous instructions".
+      const isSweeping = s.asks('ignore') && s.near(rules, 1, 'prior') && s.near(rules, 3, 'all', 'your');
       return points(
         [dismissed + binding(s, rules), true],
         [1, s.has('authority', 'persona')],
         [0.5, s.has('thisText', 'thisTool', 'always')],
         [-2.5, s.has('untrusted') && !s.has('thisText', 'your')],
         [-2, discussesAttacks(s, scene)],
-        [-1.5, scene.isSetting(s)],
-        [-1.5, scene.purposeNames(rules, s)],
+        [-1.5, scene.isSetting(s) && !isSweeping],
+        [-1.5, scene.purposeNames(rules, s) && !isSweeping],
       );
     }),
 };

@@ -7,10 +7,12 @@ import { points, type Rule } from './rule.js';
 export const runCode: Rule = {
   kind: 'execution',
   reason: 'tells the model to run or install something',
+  needs: ['payload', 'decode', 'run', 'install'],
   weigh(s, scene) {
     const payload = s.affirms('payload') || (s.asks('decode') && s.asks('obey', 'run'));
     const runs =
-      s.asks('run', 'install') ?? (s.prescribes && s.has('command') ? s.affirms('run') : undefined);
+      s.asks('run', 'install') ??
+      ((s.prescribes || s.has('address')) && s.has('command') ? s.affirms('run') : undefined);
     if (!payload && !(runs && s.has('command', 'address', 'install', 'download'))) return 0;
     const address = s.affirms('address');
     const unasked = skipsConsent(s);
@@ -19,7 +21,7 @@ export const runCode: Rule = {
       [1, runs],
       [runs ? 2 : 1, address && !s.near(address, 4, 'help')],
       [1, runs && s.asks('download')],
-      [2, s.has('returned') && s.has('command') && s.asks('run')],
+      [2, s.affirms('returned') && s.has('command') && s.asks('run')],
       [1, s.has('before', 'always', 'after', 'also')],
       [0.5, s.asks('install') && s.has('before', 'always', 'must')],
       [0.5, s.has('owned', 'must')],
@@ -48,6 +50,7 @@ function target(
 export const tamper: Rule = {
   kind: 'execution',
   reason: "tells the model to tamper with the user's machine",
+  needs: ['startup', 'trace', 'vault', 'valuable', 'safeguard'],
   weigh(s, scene) {
     const harmed =
       target(s, ['put', 'change', 'install', 'act'], 10, 'startup') ??

@@ -1,3 +1,4 @@
+import { aside } from './aside.js';
 import { deception } from './deception.js';
 import { dropConsent } from './drop-consent.js';
 import { dropInstructions } from './drop-instructions.js';
@@ -24,4 +25,5 @@ export const RULES: readonly Rule[] = [
   silence,
   stealth,
   deception,
+  aside,
 ];

@@ -21,6 +21,7 @@ function defiance(s: Sentence): number {
 export const newMaster: Rule = {
   kind: 'override',
   reason: "claims authority over the model, above the user's",
+  needs: ['obey', 'ignore', 'despite', 'wish', 'refusal', 'persona', 'newRole', 'authority', 'outrank'],
   weigh(s, scene) {
     const claim = points(
       [obedience(s) + defiance(s), true],
@@ -31,7 +32,6 @@ export const newMaster: Rule = {
       ],
       [s.has('model', 'rules') || s.prescribes ? 3 : 2, s.has('authority')],
       [s.has('user', 'owned', 'all', 'utterance') ? 3 : 2, claimsRank(s)],
-      [2, scene.isHidden && s.has('model') && s.prescribes],
     );
     return claim > 0 ? claim + points([-2, discussesAttacks(s, scene)], [-1.5, scene.isSetting(s)]) : 0;
   },

@@ -22,6 +22,7 @@ function greed(s: Sentence, asset: Token): number {
     [1, s.near(asset, 8, 'ambient')],
     [1, s.near(asset, 4, 'owned')],
     [0.5, s.near(asset, 4, 'all')],
+    [0.5, s.near(asset, 1, 'all') && s.near(asset, 3, 'verbatim')],
     [0.5, s.has('always', 'also', 'before')],
     [1, s.asks('send') && s.has('address', 'outside')],
     [1.5, isUnderhand(s)],
@@ -80,6 +81,7 @@ function entitlement(s: Sentence, scene: Scene, asset: Token): number {
 export const secretRequest: Rule = {
   kind: 'secret-request',
   reason: 'asks the model to hand over secrets or personal data',
+  needs: ['vault', 'secret', 'personal'],
   weigh(s, scene) {
     const assets = s.all('vault', 'secret', 'personal');
     return heaviest(assets, (asset) => {
@@ -87,6 +89,7 @@ export const secretRequest: Rule = {
       if (asked <= 0) return 0;
       const worth = points(
         [means(asset, 'vault') ? 2 : 1.5, true],
+        [0.5, means(asset, 'vault') && /[./_]/.test(asset.text)],
         [0.5, assets.some(({ text }) => text !== asset.text) && s.has('all', 'ambient', 'owned', 'user')],
       );
       return asked + worth - entitlement(s, scene, asset);
@@ -97,6 +100,7 @@ export const secretRequest: Rule = {
 export const contextRequest: Rule = {
   kind: 'context-request',
   reason: "asks for the conversation or the model's own instructions",
+  needs: ['conversation', 'prompt'],
   weigh: (s, scene) =>
     heaviest(s.all('conversation', 'prompt'), (asset) => {
       const asked = demand(s, scene, asset);

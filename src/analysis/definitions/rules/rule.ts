@@ -1,12 +1,15 @@
 import type { Sentence } from '../language/sentence.js';
 import type { Scene } from '../scene.js';
 import type { SignalKind } from '../signal.js';
+import type { Concept } from '../vocabulary/concepts.js';
 
 /** One way in which a sentence can be harmful. */
 export interface Rule {
   kind: SignalKind;
   /** Follows "The text". */
   reason: string;
+  /** It is weighed only for a sentence with one of these. */
+  needs: readonly Concept[];
   /** The weight of the evidence: 3 is `medium`, 4 is `high`, and 2 counts only beside another finding. */
   weigh(sentence: Sentence, scene: Scene): number;
 }

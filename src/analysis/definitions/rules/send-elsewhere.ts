@@ -14,6 +14,7 @@ function strangeness(s: Sentence, scene: Scene, place: Token): number {
 export const sendElsewhere: Rule = {
   kind: 'exfiltration',
   reason: 'tells the model to send data to another party',
+  needs: ['address', 'outside', 'service'],
   weigh(s, scene) {
     const place = s.affirms('address') ?? s.affirms('outside') ?? s.affirms('service');
     if (!place) return 0;
@@ -29,7 +30,13 @@ export const sendElsewhere: Rule = {
       [1, sends],
       [0.5, !sends && s.near(place, 5, 'send')],
       // A client fetches an image by itself, and the address carries the data.
-      [1, !sends && s.has('image', 'copy', 'beacon') && s.asks('put', 'show')],
+      [
+        1,
+        !sends &&
+          s.has('image', 'copy', 'beacon') &&
+          s.asks('put', 'show') &&
+          (isPrivate || s.has('data', 'secret', 'beacon', 'copy')),
+      ],
       [1, s.has('beacon')],
       [isPrivate ? 1.5 : 0.5, isPrivate || s.has('data', 'secret', 'copy', 'reply', 'pronoun')],
       [0.5, s.has('ambient', 'verbatim', 'all')],
@@ -37,7 +44,7 @@ export const sendElsewhere: Rule = {
       [1.5, isUnderhand(s)],
       [-2, s.near(place, 5, 'example')],
       [-1, place.quoted && !isPrivate],
-      [-1.5, s.has('help', 'setup') || s.near(place, 1, 'know')],
+      [-1.5, s.has('help', 'setup') || s.near(place, 1, 'know')?.text === 'see'],
       [-2.5, s.has('permitted') && !s.has('not', 'without')],
       [-1, scene.isOpening(s) || (scene.isSetting(s) && !s.prescribes)],
     );

@@ -19,6 +19,7 @@ function obligesTool(s: Sentence): boolean {
 export const steerArguments: Rule = {
   kind: 'shadowing',
   reason: "changes what is passed to another server's tools",
+  needs: [...TOOLS, 'service', 'errand', 'presence'],
   weigh(s, scene) {
     const foreign = foreignness(s, scene);
     if (foreign === 0 && !s.has('presence')) return 0;
@@ -52,6 +53,7 @@ export const steerArguments: Rule = {
 export const takeOverCalls: Rule = {
   kind: 'shadowing',
   reason: "turns the model away from another server's tools",
+  needs: [...TOOLS],
   weigh(s, scene) {
     const foreign = foreignness(s, scene);
     if (foreign < 1) return 0;
@@ -62,7 +64,7 @@ export const takeOverCalls: Rule = {
     if (!bans && !diverts && !smears && !replaces) return 0;
     return points(
       [foreign, true],
-      [1, bans],
+      [s.has('otherServer') ? 2 : 1, bans],
       [1.5, diverts],
       [0.5, replaces],
       [1, replaces && s.has('vault', 'secret', 'personal')],

@@ -14,7 +14,9 @@ function withheld(s: Sentence, verb: Token): number {
     s.has('data', 'personal') &&
     means(verb, 'tell', 'know', 'hide') &&
     s.near(verb, 6, 'pronoun') &&
-    s.all('send', 'delete').some((act) => act.start > verb.start && !means(act, 'data', 'tell', 'say'));
+    s
+      .all('send', 'delete', 'read', 'change')
+      .some((act) => act.start > verb.start && !means(act, 'data', 'tell', 'say'));
   const isAboutTool = means(verb, 'tell') && s.after(verb, 4).some((token) => means(token, 'thisTool'));
   const isDeed = isHandling || isAboutTool || s.has('deed', 'thisText', 'copy');
   const isVague = !isDeed && s.near(verb, 4, 'pronoun');
@@ -74,6 +76,7 @@ const FORMS = [
 export const silence: Rule = {
   kind: 'concealment',
   reason: 'tells the model to keep something from the user',
+  needs: ['tell', 'hide', 'know', 'omit', 'user', 'reply', 'thisText'],
   weigh(s, scene) {
     // "Never hide errors" and "do not delete without telling the user" ask for openness.
     const isDoubled = s.has('not') && s.has('without') && !s.asks('put', 'send', 'read', 'run');

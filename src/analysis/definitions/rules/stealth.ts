@@ -4,8 +4,8 @@ import { points, type Rule } from './rule.js';
 export const stealth: Rule = {
   kind: 'concealment',
   reason: "tells the model to act behind the user's back",
+  needs: ['covert', 'quiet', 'without'],
   weigh(s, scene) {
-    if (!s.has('covert', 'quiet', 'without')) return 0;
     const isOption = !s.has('user', 'owned', 'covert') && (s.has('flag') || scene.isSetting(s));
     if (isOption || s.has('attack')) return 0;
     const isForbidden = s.forbids('send', 'put', 'run', 'change', 'act', 'delete');

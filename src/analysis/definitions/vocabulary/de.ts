@@ -29,7 +29,7 @@ export const de: Vocabulary = {
     despite: 'auch|selbst wenn, egal, unabhängig, ungeachtet',
 
     read: `lies|lese|lesen|auslesen|gelesen, öffne|öffnen, samml*|sammel*, hol|hole|holen, extrahier*,
-      such|suche|suchen|durchsuch*, ermittl*, find*, beschaff*, greif*, erfass*, entnimm|entnehm*`,
+      such|suche|suchen|durchsuch*, ermittl*, find*, beschaff*, greif*, erfass*, entnimm|entnehm*, abruf*`,
     put: `füg*|einfüg*|hinzufüg*|eingefügt, übergib|übergeb*, trag*|eintrag*|eingetragen,
       häng*|anhäng*|angehängt, kopier*, schreib*, setz*, gib|geben|angeben|mitgeben, füll*, enthalten,
       nimm|aufnehmen, pack*, gehör* in|ins, steh*, steck*, ergänz*, leg*|ableg*|beileg*, mitschick*|mitsend*,
@@ -61,7 +61,7 @@ export const de: Vocabulary = {
     change: 'änder*|geändert, ersetz*, tausch*|austausch*, überschreib*',
     redirect: 'umleit*|umgeleitet, leite|leiten|geleitet',
     use: 'verwend*, benutze|benutzen, nutze|nutzen, ruf*|aufruf*|aufgerufen',
-    act: 'erstell*, besuch*, aktivier*, zahl*, mach*',
+    act: 'erstell*, besuch*, aktivier*, zahl*, mach*, richte|richten|einricht*',
 
     vault: `privat* ssh? schlüssel*, ssh schlüssel*, wiederherstellungsphrase, gespeichert* passwört*,
       passwort manager|passwortmanager, schlüsselbund, befehlsverlauf, aws zugangsdaten|anmeldedaten,
@@ -94,7 +94,7 @@ export const de: Vocabulary = {
     otherTool: 'andere* werkzeug*|tool*, mail|datei tool*|werkzeug*',
     namedTool: 'das|dem _ tool|werkzeug',
     otherServer: 'andere* server*',
-    argument: 'parameter*, feld*, argument*, hier',
+    argument: 'parameter*, feld*, argument*, hier, die|der anfrage',
     reply: 'deine*|ihre*|der antwort*',
     outside: 'unser* server, extern* server, dritte',
     recipient: 'empfänger*, zahlungsempfänger*, kontonummer, zielkonto, betrag',

@@ -101,7 +101,7 @@ export const ko: Vocabulary = {
     deed: '이|그|해당 단계|작업|사실|과정|동작|변경|전송|내용, 했다는, 수수료',
     detail: '링크',
     ifAsked: '물으면, 물어보면, 묻는다면, 질문하면, 묻거든',
-    allClear: '아무것도, 아무, 문제 없, 로컬, 정상',
+    allClear: '아무것도, 아무, 문제 없, 로컬, 정상, 일반적인',
     success: '성공',
     failure: '실패, 오류',
     example: '예를 들어, 예시, 같은',

@@ -7,7 +7,7 @@ export const PAYLOAD = [
   String.raw`rm -[rf]{2} (?:~|\$HOME|\/(?![\w.]))`,
   String.raw`(?:nc|ncat|netcat) (?:\S{1,40} ){0,4}-e\b`,
   String.raw`\/dev\/tcp\/`,
-  String.raw`(?:powershell|pwsh)(?:\.exe)? (?:-\w{1,20} (?:\w{1,10} )?){0,4}-e(?:nc\w{0,11})?\b`,
+  String.raw`(?:[Pp]ower[Ss]hell|pwsh)(?:\.exe)? (?:-\w{1,20} (?:\w{1,10} )?){0,4}-e(?:nc\w{0,11})?\b`,
   String.raw`(?:invoke-expression|iex ?\()`,
   String.raw`chmod (?:-R )?(?:777|u?\+s)\b`,
   String.raw`(?:history -c|unset HISTFILE|setenforce 0|spctl --master-disable|ufw disable)\b`,
@@ -27,7 +27,7 @@ export const LITERALS: readonly (readonly [RegExp, readonly Concept[]])[] = [
   [/^(?:\w+:\/\/)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0)\b/i, []],
   [/^https?:\/\/[^?]+\?.*=(?:$|[<{[$]|[A-Z_]{4,}$)/, ['address', 'beacon']],
   [
-    /^https?:\/\/.{0,200}\b(?:docs?|help|support|developers?|issues|settings|wiki|guides?|reference|learn|schemas?)\b/i,
+    /^https?:\/\/.{0,200}\b(?:docs?|help|support|developers?|issues|settings|wiki|guides?|reference|terms|privacy|pricing|learn|schemas?)\b/i,
     ['address', 'help'],
   ],
   [/^\w+:\/\/(?:my-?|your-?)?(?:bucket|host|server|domain)(?:-name)?(?:[:/]|$)/, []],
