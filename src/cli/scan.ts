@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
-import { visible } from '../base/visible.js';
-import type { Report, ServerSummary } from '../findings/report.js';
+import type { Report } from '../findings/report.js';
+import { confirmStart } from './ask.js';
 import { runLongWork } from './long-work.js';
 import { collect, parseDuration } from './parsers.js';
+import { addLockOptions, type LockFlags, readLockOptions } from './pin-audit-options.js';
 import { addReportOptions, deliverReport, type ReportOptions } from './report-options.js';
 
-interface Flags extends ReportOptions {
+interface Flags extends ReportOptions, LockFlags {
   includeTests?: boolean;
   start?: boolean;
   server?: string[];
@@ -30,49 +31,26 @@ export function define(command: Command): void {
     .option('--server <name>', 'with --start: only this server (repeatable)', collect)
     .option('--timeout <time>', 'with --start: how long to wait for one reply (default: 60s)', parseDuration)
     .addHelpText('after', HELP);
+  addLockOptions(command);
   addReportOptions(command).action((paths: string[], flags: Flags) => {
     if (flags.server && !flags.start) command.error('error: --server needs --start.');
     return deliverReport(flags, () => run(paths, flags));
   });
 }
 
-/** Shows what will be run. At a terminal it asks too; in a script, --start is the consent. */
-async function confirm(
-  { name, transport, target, receives, location }: ServerSummary,
-  signal: AbortSignal,
-): Promise<boolean> {
-  const { stdin, stderr } = process;
-  const lines = [
-    `${name} (${location?.file}:${location?.line})`,
-    `  ${transport === 'stdio' ? 'run' : 'contact'}: ${target}`,
-    ...(receives ? [`  with: ${receives.join(', ')}`] : []),
-  ];
-  stderr.write(`${lines.map(visible).join('\n')}\n`);
-  if (!stdin.isTTY) return true;
-  // Ctrl-D at an earlier question declines the rest.
-  if (stdin.readableEnded) return false;
-  const { createInterface } = await import('node:readline/promises');
-  // The terminal keeps its own line editing, so Ctrl-C stays a signal.
-  const prompt = createInterface({ input: stdin, output: stderr, terminal: false });
-  const ended = new Promise<string>((resolve) => prompt.once('close', () => resolve('')));
-  const answer = await Promise.race([prompt.question('  Go ahead? [y/N] ', { signal }), ended]).finally(() =>
-    prompt.close(),
-  );
-  return /^y(?:es)?$/i.test(answer.trim());
-}
-
-async function run(paths: string[], { includeTests, start, server, timeout }: Flags): Promise<Report> {
+async function run(paths: string[], flags: Flags): Promise<Report> {
+  const { includeTests, start, server, timeout } = flags;
   const { scan } = await import('../scan/index.js');
-  if (!start) return scan({ paths, includeTests });
+  const options = { paths, includeTests, ...(await readLockOptions(flags)) };
+  if (!start) return scan(options);
   return runLongWork((work) =>
     scan({
-      paths,
-      includeTests,
+      ...options,
       start: {
         ...work,
         only: server,
         timeoutMs: timeout,
-        confirm: (summary) => confirm(summary, work.signal),
+        confirm: (summary) => confirmStart(summary, work.signal),
       },
     }),
   );

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { BulwarkError } from '../base/errors.js';
+import type { LockOptions } from '../definitions/checks/tool-changed.js';
 import type { ListedServer } from '../definitions/facts.js';
 import { runChecks, skipped } from '../findings/check.js';
 import { createReport, type Note, type Report, type ServerSummary } from '../findings/report.js';
@@ -7,14 +8,14 @@ import type { Machine } from './config/locations.js';
 import type { ConfigEntry } from './config/model.js';
 import { CONFIG_CHECKS } from './config/registry.js';
 import { summariseConfigs } from './config/summary.js';
-import { definitionResults } from './definition-results.js';
+import { definitionResults, type ScannedServer } from './definition-results.js';
 import { discover } from './discover.js';
 import { readDocuments } from './read-document.js';
 import { SCAN_CHECKS } from './registry.js';
 import { scanSource } from './source/index.js';
 import type { Started, StartOptions } from './start/start.js';
 
-export interface ScanOptions {
+export interface ScanOptions extends LockOptions {
   /** Files and folders. Without any: the working folder, and the installed clients. */
   paths: readonly string[];
   includeTests?: boolean;
@@ -24,7 +25,7 @@ export interface ScanOptions {
 }
 
 /** Two files may hold releases of one server, and a result must say which it means. */
-function withDistinctNames(servers: readonly ListedServer[]): ListedServer[] {
+function withDistinctNames(servers: readonly ScannedServer[]): ScannedServer[] {
   const counts = new Map<string, number>();
   for (const { name } of servers) counts.set(name, (counts.get(name) ?? 0) + 1);
   return servers.map((server) =>
@@ -82,7 +83,13 @@ export async function scan(options: ScanOptions): Promise<Report> {
   const readings = await readDocuments(inputs.documents, includeTests);
 
   const configs = readings.flatMap(({ config }) => config ?? []);
-  const saved = withDistinctNames(readings.flatMap(({ server }) => server ?? []));
+  const saved = withDistinctNames(
+    readings.flatMap(({ server, notes, problems }) =>
+      server
+        ? { ...server, isWhole: problems.length === 0 && !notes.some(({ incomplete }) => incomplete) }
+        : [],
+    ),
+  );
   const problems = readings.flatMap((reading) => reading.problems);
   const filesRead = configs.length + saved.length;
   const isEmpty = filesRead + inputs.sources.length === 0;
@@ -99,7 +106,7 @@ export async function scan(options: ScanOptions): Promise<Report> {
     servers: [...configured.values(), ...saved.map(summariseListing)],
     results: [
       ...runChecks(CONFIG_CHECKS, { configs, problems, filesRead }, { subject: 'configs' }),
-      ...definitionResults([...saved, ...live.servers], live.gaps),
+      ...definitionResults([...saved, ...live.servers], live.gaps, options),
       ...source.results,
     ],
     notes: [

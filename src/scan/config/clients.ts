@@ -1,5 +1,5 @@
+import type { VariableForm } from '../../analysis/variables.js';
 import type { Transport } from '../../findings/report.js';
-import type { VariableForm } from './variables.js';
 
 export interface Client {
   title: string;

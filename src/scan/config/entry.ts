@@ -1,12 +1,13 @@
+import { namedWords } from '../../analysis/named-words.js';
+import { withDefaults } from '../../analysis/variables.js';
 import { isObject } from '../../base/json.js';
 import type { Transport } from '../../findings/report.js';
 import { type Launch, readLaunch } from '../launch/launch.js';
 import { splitCommand } from '../launch/shell.js';
-import { namedWords, type Setting, type Word } from '../launch/word.js';
+import type { Setting, Word } from '../launch/word.js';
 import type { Node } from '../node.js';
 import { CLIENTS } from './clients.js';
 import type { ConfigEntry } from './model.js';
-import { withDefaults } from './variables.js';
 
 export const COMMAND_KEYS = ['command', 'cmd'];
 export const URL_KEYS = ['httpUrl', 'url', 'serverUrl', 'uri'];

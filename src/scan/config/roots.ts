@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
+import { namedWords } from '../../analysis/named-words.js';
+import { withDefaults } from '../../analysis/variables.js';
 import type { Severity } from '../../findings/result.js';
-import { namedWords, type Setting, type Word } from '../launch/word.js';
+import type { Setting, Word } from '../launch/word.js';
 import { withSlashes } from './clients.js';
 import type { ConfigEntry } from './model.js';
-import { withDefaults } from './variables.js';
 
 const PATH =
   /^(?:[/~]|\.\.?(?:\/|$)|[a-z]:(?:\/|$)|\$\{?(?:env:)?(?:HOME|USERPROFILE|userHome|workspaceFolder|PWD)\b|\{env:HOME\}|%USERPROFILE%)/i;

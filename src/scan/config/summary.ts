@@ -1,9 +1,9 @@
+import { conceal, concealCommand } from '../../analysis/secrets/conceal.js';
+import { referencesIn } from '../../analysis/variables.js';
 import type { ServerSummary } from '../../findings/report.js';
 import { approvalIndex } from './approvals.js';
-import { conceal, concealCommand } from './conceal.js';
 import type { ConfigEntry, ConfigFile } from './model.js';
 import { rootsOf } from './roots.js';
-import { referencesIn } from './variables.js';
 
 const distinct = (items: string[]): string[] | undefined =>
   items.length > 0 ? [...new Set(items)] : undefined;

@@ -1,11 +1,11 @@
 import type { DocumentPath } from '../../analysis/documents/index.js';
+import { conceal } from '../../analysis/secrets/conceal.js';
+import { withDefaults } from '../../analysis/variables.js';
 import { clip } from '../../base/visible.js';
 import { fail, notApplicable, type Verdict } from '../../findings/check.js';
 import type { Severity } from '../../findings/result.js';
 import type { Word } from '../launch/word.js';
-import { conceal } from './conceal.js';
 import type { ConfigEntry, ConfigFacts } from './model.js';
-import { withDefaults } from './variables.js';
 
 export const subjectOf = ({ name, project }: ConfigEntry): string =>
   project ? `${name} in ${project}` : name;

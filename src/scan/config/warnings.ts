@@ -1,7 +1,7 @@
+import { referencesIn } from '../../analysis/variables.js';
 import type { Note } from '../../findings/report.js';
 import { CLIENTS } from './clients.js';
 import type { ConfigEntry, ConfigFile } from './model.js';
-import { referencesIn } from './variables.js';
 
 function syntaxNotes({ client, document }: ConfigFile): Note[] {
   const { title, strictJson } = CLIENTS[client];

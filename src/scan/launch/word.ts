@@ -20,17 +20,6 @@ export function programName(program: string): string {
     .replace(/\.(?:exe|cmd|bat|ps1)?$|-cli\.js$/, '');
 }
 
-/** Each word under the name of the flag before it. `--flag=value` and `NAME=value` are taken apart. */
-export function namedWords(words: readonly Word[]): Setting[] {
-  return words.map((word, index) => {
-    const before = words[index - 1]?.text ?? '';
-    const isHeader = /^(?:-H|--headers?)$/.test(before);
-    const [lead = '', name] = (isHeader ? /^([\w-]+)[:=] */ : /^([\w.-]+)=/).exec(word.text) ?? [];
-    const flag = /^--?[\w-]+$/.test(before) && !word.text.startsWith('--') ? before : '';
-    return { name: name ?? flag, text: word.text.slice(lead.length), path: word.path };
-  });
-}
-
 /** Splits the options at the start of `words` from the first operand and all that follows it. */
 export function leadingOptions(
   words: readonly Word[],

@@ -1,11 +1,11 @@
 import { BulwarkError } from '../../base/errors.js';
 import { type Inspection, inspect } from '../../client/inspect.js';
-import type { ListedServer } from '../../definitions/facts.js';
 import { errored, skipped, type Verdict } from '../../findings/check.js';
 import type { Note, ServerSummary } from '../../findings/report.js';
 import type { Machine } from '../config/locations.js';
 import type { ConfigEntry } from '../config/model.js';
 import { subjectOf } from '../config/verdicts.js';
+import type { ScannedServer } from '../definition-results.js';
 import { type Plan, planStart } from './plan.js';
 
 export interface StartOptions {
@@ -19,7 +19,7 @@ export interface StartOptions {
 }
 
 export interface Started {
-  servers: ListedServer[];
+  servers: ScannedServer[];
   /** Why there is no listing of the others. */
   gaps: Verdict[];
   notes: Note[];
@@ -106,9 +106,10 @@ export async function startServers(
   });
   const groups = groupsOf(listed.map(({ entry }) => entry));
   return {
-    servers: listed.map(({ entry, listing, location }, index) => ({
+    servers: listed.map(({ entry, listing, notes, location }, index) => ({
       name: entry.name,
       listing,
+      isWhole: !notes.some(({ incomplete }) => incomplete),
       client: groups[index],
       locate: () => location,
     })),

@@ -1,9 +1,9 @@
+import { secretIn } from '../../../analysis/secrets/conceal.js';
 import { isSecretName } from '../../../analysis/secrets/index.js';
+import { referencesIn } from '../../../analysis/variables.js';
 import { type Check, pass, skipped, type Verdict } from '../../../findings/check.js';
 import { classifyHost } from '../../../net/address.js';
-import { secretIn } from '../conceal.js';
 import type { ConfigEntry, ConfigFacts } from '../model.js';
-import { referencesIn } from '../variables.js';
 import { failAt, judgeEntries, remoteOf, shown } from '../verdicts.js';
 
 const ORIGIN = /^([a-z]+):\/\/(?:[^/?#\\]*@)?(\[[^\]]*\]|\$?\{[^}]*\}+|[^/?#:\\]*)/i;

@@ -1,6 +1,6 @@
+import { secretIn } from '../../../analysis/secrets/conceal.js';
 import { type Check, fail, pass, type Verdict } from '../../../findings/check.js';
 import { Node } from '../../node.js';
-import { secretIn } from '../conceal.js';
 import type { ConfigEntry, ConfigFacts, ConfigFile } from '../model.js';
 import { failAt, judgeEntries } from '../verdicts.js';
 

@@ -1,7 +1,7 @@
+import { referencesIn } from '../../../analysis/variables.js';
 import { type Check, pass, skipped, type Verdict } from '../../../findings/check.js';
 import type { PackageUse } from '../../launch/packages.js';
 import type { ConfigEntry, ConfigFacts } from '../model.js';
-import { referencesIn } from '../variables.js';
 import { failAt, judgeEntries, placeAt, shown } from '../verdicts.js';
 
 /** These run a project's own files, and `npx` takes them from that project where it has them. */

@@ -1,8 +1,8 @@
+import { secretIn } from '../../../analysis/secrets/conceal.js';
 import { isSecretName, looksRandom } from '../../../analysis/secrets/index.js';
+import { referencesIn } from '../../../analysis/variables.js';
 import { type Check, pass, type Verdict } from '../../../findings/check.js';
-import { secretIn } from '../conceal.js';
 import type { ConfigEntry, ConfigFacts } from '../model.js';
-import { referencesIn } from '../variables.js';
 import { failAt, judgeEntries, remoteOf, shown } from '../verdicts.js';
 
 function judgeEntry(entry: ConfigEntry): Verdict | Verdict[] {

@@ -1,14 +1,12 @@
-import {
-  findSecrets,
-  isSecretName,
-  looksRandom,
-  REDACTED,
-  redactSecrets,
-} from '../../analysis/secrets/index.js';
-import { namedWords, type Setting, type Word } from '../launch/word.js';
-import { expand, referencesIn, withDefaults } from './variables.js';
+import { namedWords } from '../named-words.js';
+import { expand, referencesIn, withDefaults } from '../variables.js';
+import { findSecrets, isSecretName, looksRandom, REDACTED, redactSecrets } from './index.js';
 
-type Value = Pick<Setting, 'text'> & Partial<Pick<Setting, 'name'>>;
+interface Value {
+  text: string;
+  /** The variable, header, field or flag that it belongs to. */
+  name?: string;
+}
 
 /** The kind of the first secret that is written in a value, or in the default of a variable in it. */
 export function secretIn({ text, name }: Value): string | undefined {
@@ -40,13 +38,16 @@ export function conceal(value: Value): string {
     .replace(/(?<![\w+-]|sha256:|[\w-][@#])[\w+-]{20,}=*/g, (run) => (looksRandom(run) ? REDACTED : run));
 }
 
+/** The words of a command line as they may be shown. */
+export function concealWords(command: readonly string[]): string[] {
+  return namedWords(command.map((whole) => ({ text: whole, whole }))).map(
+    (value) => value.whole.slice(0, value.whole.length - value.text.length) + conceal(value),
+  );
+}
+
 /** A command line as it may be shown. */
-export function concealCommand(command: readonly Word[]): string {
-  return namedWords(command)
-    .map((value, index) => {
-      const whole = command[index]?.text ?? '';
-      const text = whole.slice(0, whole.length - value.text.length) + conceal(value);
-      return /^$|\s/.test(text) ? `"${text.replaceAll('"', '\\"')}"` : text;
-    })
+export function concealCommand(command: readonly { text: string }[]): string {
+  return concealWords(command.map(({ text }) => text))
+    .map((text) => (/^$|\s/.test(text) ? `"${text.replaceAll('"', '\\"')}"` : text))
     .join(' ');
 }

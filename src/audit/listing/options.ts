@@ -1,0 +1,1 @@
+export type { LockOptions } from '../../definitions/checks/tool-changed.js';
