@@ -1,9 +1,10 @@
 // Times `scan` as a whole process: node bench/source/run.js [FOLDER…]
-// Without a folder, it makes 100,000 lines in each language out of the rules' fixtures.
+// Without a folder, it makes 100,000 lines in each language out of the rules' fixtures,
+// which is a hard case: nearly every function is a tool, and half of them have a finding.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { globSync } from 'tinyglobby';
 import { isGenerated, skipByPath } from '../../dist/scan/source/skipping.js';
@@ -24,12 +25,9 @@ function generate(language) {
     cwd: inRepository(`test/fixtures/files/source/${language}`),
     absolute: true,
   });
-  for (let lines = 0, count = 0; lines < LINES; count++) {
-    const fixture = fixtures[count % fixtures.length];
-    const text = readFileSync(fixture, 'utf8');
-    writeFileSync(join(folder, `${count}-${basename(fixture)}`), text);
-    lines += countLines(text);
-  }
+  const text = fixtures.map((fixture) => readFileSync(fixture, 'utf8')).join('\n');
+  for (let count = 0; count * countLines(text) < LINES; count++)
+    writeFileSync(join(folder, `server${count}${extname(fixtures[0])}`), text);
   return folder;
 }
 

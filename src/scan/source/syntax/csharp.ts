@@ -78,6 +78,7 @@ const bare = (text: string): string => text.replace(/<.*/s, '');
 
 export const CSHARP: Adapter = {
   opaque: new Set(['using_directive', 'type_argument_list', 'attribute', 'type_parameter_list']),
+  commonGap: / = \[\];/,
   gaps: [
     [/(?<=[=(,:?>{] |[(]|return |^ {0,80})\[\]/gm, '""'],
     // Of a conditional's branches, the first is kept.
@@ -85,7 +86,7 @@ export const CSHARP: Adapter = {
     [/^[ \t]{0,80}#(if\b|endif\b|[:!]).*/gm, ''],
     [/\bref(?= partial)|\bunchecked(?=\()/g, ''],
     [/\[var \w+(, ?\.\.)?\]/g, '_'],
-    [/(?<== )\[\w+\](?=;)/g, '_'],
+    [/(?<=[=:?] )\[[^[\],\n]{1,200}\](?=[;,)])/g, '_'],
     [/\?(?=\.\w+ [+-]?= )/g, ''],
     [/\bextension(<\w+>)?\(.{0,200}\)(?=\s*\{)/g, 'class _'],
   ],

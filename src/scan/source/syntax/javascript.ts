@@ -76,7 +76,7 @@ export const JAVASCRIPT: Adapter = {
   gaps: [
     [/\bimport\(['"][^'"\n]+['"]\)(?=\.[A-Z]|>)/g, '_'],
     [/(?<=\bexport )type(?= \*)/g, ''],
-    [/\babstract(?=\??:)/g, '_'],
+    [/\b(abstract(?=\??:)|using(?=\??[:,)}]| \?))/g, '_'],
     // In JSX text and attributes.
     [/(?<=[\w,] )&(?= [\w\n])|(?<=\w)&(?=\w+[=\s<])/g, '|'],
   ],

@@ -30,6 +30,8 @@ const MAX_LENGTH = 2_000_000;
 /** Recovering from errors can take quadratic time. */
 const MAX_PARSE_MS = 10_000;
 
+const LEAF = /(identifier|comment|_fragment|_content|_start|_end|constant|number|integer)$/;
+
 const ADAPTERS: Record<Language, Adapter> = {
   javascript: JAVASCRIPT,
   python: PYTHON,
@@ -43,21 +45,24 @@ const treeSitter: typeof TreeSitter = require('@vscode/tree-sitter-wasm');
 
 interface Grammar {
   parser: TreeSitter.Parser;
-  /** By type id: whether nodes of the type are named, rather than tokens. */
-  named: boolean[];
+  /** By type id. A leaf is a named node whose children, if any, are of no use. */
+  roles: ('token' | 'leaf' | 'parent')[];
 }
 
 const grammars = new Map<string, Promise<Grammar>>();
 let started: Promise<void> | undefined;
 
-async function loadGrammar(grammar: string): Promise<Grammar> {
+async function loadGrammar({ grammar, language: name }: Dialect): Promise<Grammar> {
   started ??= treeSitter.Parser.init();
   await started;
   const wasm = require.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`);
   const language = await treeSitter.Language.load(wasm);
   return {
     parser: new treeSitter.Parser().setLanguage(language),
-    named: Array.from(language.types, (_, id) => language.nodeTypeIsNamed(id)),
+    roles: Array.from(language.types, (type, id) => {
+      if (!language.nodeTypeIsNamed(id)) return 'token';
+      return LEAF.test(type) || ADAPTERS[name].opaque.has(type) ? 'leaf' : 'parent';
+    }),
   };
 }
 
@@ -65,7 +70,7 @@ async function loadGrammar(grammar: string): Promise<Grammar> {
 function copyTree(
   path: string,
   tree: TreeSitter.Tree,
-  named: boolean[],
+  roles: Grammar['roles'],
   source: Source,
   comments: Syntax[],
 ): Syntax {
@@ -80,13 +85,13 @@ function copyTree(
     do {
       const id = cursor.nodeTypeId;
       const type = tree.language.types[id] ?? 'ERROR';
-      if (named[id] === false) {
+      if (roles[id] === 'token') {
         parent.token = type;
         continue;
       }
       const child = new Syntax(source, type, cursor.currentFieldName, cursor.startIndex, cursor.endIndex);
       (type === 'comment' ? comments : parent.children).push(child);
-      if (!source.adapter.opaque.has(type) && !type.endsWith('identifier')) copyChildren(child, depth + 1);
+      if (roles[id] !== 'leaf') copyChildren(child, depth + 1);
     } while (cursor.gotoNextSibling());
     cursor.gotoParent();
   };
@@ -116,47 +121,44 @@ function withoutComments(text: string, comments: Syntax[]): string {
   return code + text.slice(code.length);
 }
 
-function parseTree(
-  parser: TreeSitter.Parser,
-  path: string,
-  text: string,
-  gaps: Adapter['gaps'] = [],
-): TreeSitter.Tree {
-  const deadline = Date.now() + MAX_PARSE_MS;
-  const tree = parser.parse(text, null, { progressCallback: () => Date.now() > deadline });
-  if (!tree) {
+function parseTree(parser: TreeSitter.Parser, path: string, { text, adapter }: Source): TreeSitter.Tree {
+  const parse = (input: string): TreeSitter.Tree => {
+    const deadline = Date.now() + MAX_PARSE_MS;
+    const tree = parser.parse(input, null, { progressCallback: () => Date.now() > deadline });
+    if (tree) return tree;
     parser.reset();
     throw new BulwarkError('source-too-slow', `${path} did not parse within ${MAX_PARSE_MS / 1000} seconds.`);
-  }
-  if (!tree.rootNode.hasError) return tree;
+  };
+  const tree = adapter.commonGap?.test(text) ? undefined : parse(text);
+  if (tree && !tree.rootNode.hasError) return tree;
   let bridged = text;
-  for (const [refused, accepted] of gaps)
+  for (const [refused, accepted] of adapter.gaps ?? [])
     bridged = bridged.replace(refused, (found) => accepted + blank(found.slice(accepted.length)));
-  if (bridged === text) return tree;
-  tree.delete();
-  return parseTree(parser, path, bridged);
+  if (tree && bridged === text) return tree;
+  tree?.delete();
+  return parse(bridged);
 }
 
 /** @throws BulwarkError for a file past the limit of length, nesting or of time. */
 export async function parseSource(path: string, text: string, dialect: Dialect): Promise<SourceFile> {
   if (text.length > MAX_LENGTH)
     throw new BulwarkError('source-too-long', `${path} is longer than the limit of 2 million characters.`);
-  const loading = grammars.get(dialect.grammar) ?? loadGrammar(dialect.grammar);
+  const loading = grammars.get(dialect.grammar) ?? loadGrammar(dialect);
   grammars.set(dialect.grammar, loading);
-  const { parser, named } = await loading;
+  const { parser, roles } = await loading;
   // The grammars do not take a lone CR for the end of a line.
   const source: Source = {
     text: text.replace(/\r(?!\n)/g, '\n'),
     adapter: ADAPTERS[dialect.language],
     nodes: [],
   };
-  const tree = parseTree(parser, path, source.text, source.adapter.gaps);
+  const tree = parseTree(parser, path, source);
   try {
     const comments: Syntax[] = [];
     return {
       path,
       language: dialect.language,
-      root: copyTree(path, tree, named, source, comments).lower(),
+      root: copyTree(path, tree, roles, source, comments).lower(),
       nodes: source.nodes,
       locate: positionsIn(path, source.text),
       code: withoutComments(source.text, comments),

@@ -69,7 +69,7 @@ const lowerComprehension: Lowering = (syntax) => {
 };
 
 export const PYTHON: Adapter = {
-  opaque: new Set(['type', 'string_content']),
+  opaque: new Set(['type']),
   lowerings: {
     ...each('integer float true false none', common.asConstant),
     ...each('list tuple set dictionary expression_list pattern_list tuple_pattern', common.asList),

@@ -13,6 +13,8 @@ export interface Adapter {
    * again with these replaced, padded to the same length.
    */
   gaps?: readonly (readonly [refused: RegExp, accepted: string])[];
+  /** A common gap. Where it is found, the first parse is saved. */
+  commonGap?: RegExp;
 }
 
 export interface Source {
