@@ -37,11 +37,11 @@ const USERS =
 const SDK = /modelcontextprotocol|\b(from|import) (fast)?mcp\b|mcp-go|MCP::|require ["'](fast_)?mcp/i;
 
 export function importsSdk(file: SourceFile): boolean {
-  return SDK.test(file.code);
+  return file.mentions(SDK);
 }
 
 export function servesHttp(file: SourceFile): boolean {
-  return HTTP.test(file.code);
+  return file.mentions(HTTP);
 }
 
 /** What the text of a file, or of any of several, shows. */

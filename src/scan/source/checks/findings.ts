@@ -47,7 +47,7 @@ function failures(findings: readonly Finding[]): Verdict[] {
     const place = (named?.kind === 'literal' && named.text) || (within.kind === 'function' && within.name);
     return fail(message, {
       severity,
-      subject: [file.path, place, about].filter(Boolean).join(' '),
+      subject: place ? `${place}: ${about}` : about,
       location: file.locate(node.start),
       evidence: [
         quote('The code', step, 200),

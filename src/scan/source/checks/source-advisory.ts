@@ -8,7 +8,7 @@ function verdictOf(dependency: Dependency): Verdict {
   const verdict = parseRelease(version)
     ? (advisoryFailure(dependency) ?? pass(`${name} ${version} has no advisory in the shipped table.`))
     : skipped(`${name} is not held to one release here.`, 'Scan a lock file, or pin the version.');
-  return { ...verdict, subject: `${location.file} ${name}`, location };
+  return { ...verdict, subject: name, location };
 }
 
 export const sourceAdvisory: Check<readonly Dependency[]> = {

@@ -9,7 +9,7 @@ import { publicTables, SESSION_HEADER, SESSIONS, tableOf } from './tables.js';
 
 /** The SDKs' options and the header itself. */
 const SESSION_ID = /^((mcp[-_])session[-_]id|sessionIdGenerator|GetSessionID|session_id_generator)$/i;
-/** Functions that an SDK calls for an id: mcp-go's `SessionIdManager`, or a subclass of a transport. */
+/** Functions that make an id, by their name. `Generate` is mcp-go's `SessionIdManager`. */
 const GENERATOR = /^_?(Generate|(gen|generate|new|create|make|next)_?(session_?id|handle))$/i;
 
 function findingOf(step: Step, id: Value | undefined, about: string, what: string): Finding[] {

@@ -16,6 +16,8 @@ const CLAUSE = /\w\s*(=|<|>|\bi?like\b|\bin\b)/i;
 const DATABASE =
   /(db|database|conn|connection|cur|cursor|pool|client)(\(\))?\.(query|exec|execute|prepare|fetch)\w*$|(Sql|Sqlite|Npgsql|MySql)Command$/i;
 
+const SQL_DRIVER = /sql|postgres|\bpg\b|psycopg|duckdb/i;
+
 function findingOf(facts: CodeFacts, step: Step, query: Value, form: RegExp, isDatabase: boolean): Finding[] {
   const [argument] = uncheckedIn(facts, step, query, 'query');
   if (!argument) return [];
@@ -27,8 +29,7 @@ function findingOf(facts: CodeFacts, step: Step, query: Value, form: RegExp, isD
       { step, about, message: `The argument \`${about}\` is built into the text of a query, unchecked.` },
     ];
   const isStatement =
-    /sql|statement/i.test(about) ||
-    (/query/i.test(about) && /sql|postgres|\bpg\b|psycopg|duckdb/i.test(step.file.code));
+    /sql|statement/i.test(about) || (/query/i.test(about) && step.file.mentions(SQL_DRIVER));
   return ((isDatabase && isWhole(query)) || isExplained) && isStatement
     ? [
         {

@@ -15,7 +15,7 @@ function flawOf({ method, receiver, args: [transport], file }: Call): string | u
   if (method === 'connect' && !transport?.shared && TRANSPORT.test(transport?.ref ?? ''))
     return "is connected to each session's transport, so one client can get another's replies";
   const isOne = method === 'handleRequest' && TRANSPORT.test(receiver.ref ?? '');
-  return isOne && /sessionIdGenerator: undefined/.test(file.code)
+  return isOne && file.mentions('sessionIdGenerator: undefined')
     ? "handles every client's requests, so equal request ids cross their replies"
     : undefined;
 }

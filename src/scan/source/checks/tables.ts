@@ -1,9 +1,7 @@
-import { cached } from '../cached.js';
 import type { CodeFacts } from '../facts.js';
 import { type Access, codeOf, type Step, type TableUse } from '../flow/frame.js';
 import { has, type Site } from '../flow/value.js';
 import type { Node } from '../syntax/node.js';
-import type { SourceFile } from '../syntax/parse.js';
 
 export const SESSIONS = /session|transport/i;
 export const SESSION_HEADER = /mcp[-_]session[-_]id|onsessioninitialized/i;
@@ -16,12 +14,13 @@ export function tableOf({ file, table }: TableUse): string {
 /** The writes to tables that hold a server's MCP sessions. */
 export function sessionWrites({ flow }: CodeFacts): Access[] {
   const byHeader = new Set(flow.accesses.filter(({ key }) => has(key, 'session')).map(tableOf));
-  const namesHeader = cached(({ code }: SourceFile) => SESSION_HEADER.test(code));
+
   return flow.accesses.filter(
     (access) =>
       access.stored &&
       !access.run.tool &&
-      (byHeader.has(tableOf(access)) || (SESSIONS.test(access.table) && namesHeader(access.file))),
+      (byHeader.has(tableOf(access)) ||
+        (SESSIONS.test(access.table) && access.file.mentions(SESSION_HEADER))),
   );
 }
 

@@ -119,6 +119,7 @@ export function evaluateCall(machine: Machine, frame: Frame, node: NodeOf<'call'
   const result = closure
     ? callProject(machine, frame, closure, call)
     : callLibrary(machine, frame, call, callee);
+  // Whatever its name, a function whose code showed a flaw is not taken for a check.
   const made = [...frame.run.tests.slice(before.length), ...(result.tests ?? [])];
   const isTrusted = frame.run.tool && !made.some((test) => test.loosePrefix);
   const assumed = isTrusted ? testsAssumed(call, !!closure) : [];

@@ -77,8 +77,8 @@ export class Definitions {
     const hint = /\w{4,}$/.exec(receiver.replaceAll('_', ''))?.[0].toLowerCase();
     const plausible = all.filter(({ file, owner }) => {
       if (owner === undefined)
-        return isBeside(file, user) || user.code.includes(`/${basename(dirname(file.path))}"`);
-      return user.code.includes(owner) || (hint !== undefined && owner.toLowerCase().endsWith(hint));
+        return isBeside(file, user) || user.mentions(`/${basename(dirname(file.path))}"`);
+      return user.mentions(owner) || (hint !== undefined && owner.toLowerCase().endsWith(hint));
     });
     return nearest(plausible, user);
   }

@@ -76,7 +76,7 @@ function prefix(call: Call, subject: Value, start: Value): Test[] {
   const known = literalOf(start);
   if (known !== undefined && !/^\/\w/.test(known))
     return testing([subject], known === '/' ? [] : hazardsOfNeedle(known));
-  const loose = !/[/\\]$/.test(outlineOf(start.pieces)) && !SEPARATOR.test(call.file.code);
+  const loose = !/[/\\]$/.test(outlineOf(start.pieces)) && !call.file.mentions(SEPARATOR);
   return [
     ...testing([subject], ['query', 'url', 'shell']),
     ...testing([subject], ['path'], { loosePrefix: loose ? call : undefined }),

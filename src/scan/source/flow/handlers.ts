@@ -29,6 +29,8 @@ function ofType({ target, type: written }: Parameter): Value {
   return from(TEXT.test(type) ? 'argument' : 'arguments', target.name);
 }
 
+const MCP = /mcp/i;
+
 const CONVENTIONS: Record<Language, Convention> = {
   javascript: {
     registers: /^(tool|prompt|resource|(register|add|define)(App)?(Tool|Prompt|Resource(Template)?))$/,
@@ -79,7 +81,7 @@ const CONVENTIONS: Record<Language, Convention> = {
 export function isDeclaredHandler({ file, node }: Closure, bases: string): boolean {
   const { decorators, isHandler } = CONVENTIONS[file.language];
   // Agent frameworks have a `tool` decorator too.
-  const isMcp = (decorator: string): boolean => !/^tool/i.test(decorator) || /mcp/i.test(file.code);
+  const isMcp = (decorator: string): boolean => !/^tool/i.test(decorator) || file.mentions(MCP);
   return (
     node.decorators.some((decorator) => decorators?.test(decorator) && isMcp(decorator)) ||
     !!isHandler?.(node, bases)

@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import type * as TreeSitter from '@vscode/tree-sitter-wasm';
 import { type Position, positionsIn } from '../../../analysis/documents/positions.js';
 import { BulwarkError } from '../../../base/errors.js';
+import { cached } from '../cached.js';
 import { CSHARP } from './csharp.js';
 import { GO } from './go.js';
 import { JAVASCRIPT } from './javascript.js';
@@ -22,11 +23,13 @@ export interface SourceFile {
   /** Where the first syntax error starts. The parser recovers, so the rest is usually in the tree. */
   errorAt: number | undefined;
   locate(offset: number): Position;
+  /** Searches the code, once for each text or constant pattern. */
+  mentions(pattern: RegExp | string): boolean;
 }
 
 /** Everything that reads a tree recurses, so its depth is limited. */
 const MAX_DEPTH = 500;
-const MAX_LENGTH = 2_000_000;
+const MAX_LENGTH = 8_000_000;
 /** Recovering from errors can take quadratic time. */
 const MAX_PARSE_MS = 10_000;
 
@@ -142,7 +145,10 @@ function parseTree(parser: TreeSitter.Parser, path: string, { text, adapter }: S
 /** @throws BulwarkError for a file past the limit of length, nesting or of time. */
 export async function parseSource(path: string, text: string, dialect: Dialect): Promise<SourceFile> {
   if (text.length > MAX_LENGTH)
-    throw new BulwarkError('source-too-long', `${path} is longer than the limit of 2 million characters.`);
+    throw new BulwarkError(
+      'source-too-long',
+      `${path} is longer than the limit of ${MAX_LENGTH / 1e6} million characters.`,
+    );
   const loading = grammars.get(dialect.grammar) ?? loadGrammar(dialect);
   grammars.set(dialect.grammar, loading);
   const { parser, roles } = await loading;
@@ -155,13 +161,18 @@ export async function parseSource(path: string, text: string, dialect: Dialect):
   const tree = parseTree(parser, path, source);
   try {
     const comments: Syntax[] = [];
+    const root = copyTree(path, tree, roles, source, comments).lower();
+    const code = withoutComments(source.text, comments);
     return {
       path,
       language: dialect.language,
-      root: copyTree(path, tree, roles, source, comments).lower(),
+      root,
       nodes: source.nodes,
       locate: positionsIn(path, source.text),
-      code: withoutComments(source.text, comments),
+      code,
+      mentions: cached((pattern) =>
+        typeof pattern === 'string' ? code.includes(pattern) : pattern.test(code),
+      ),
       errorAt: tree.rootNode.hasError ? firstError(tree.rootNode).startIndex : undefined,
     };
   } finally {
