@@ -4,13 +4,13 @@ import { mapStrings } from '../client/redactor.js';
 import { resultOf, skipped } from '../findings/check.js';
 import { createReport, type Report, type ServerSummary } from '../findings/report.js';
 import type { Result } from '../findings/result.js';
+import { selectChecks } from '../findings/select.js';
 import { connect } from './connect.js';
 import { resolveIdentities } from './identities.js';
 import { judgeAll } from './judge.js';
 import type { AuditOptions } from './options.js';
 import { AUDIT_CHECKS } from './registry.js';
 import { AuditRun } from './run.js';
-import { selectChecks } from './select.js';
 
 const EVIDENCE_CHARACTERS = 1500;
 const ABORT_GRACE_MS = 1000;

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { exportJWK, generateKeyPair, type JWTPayload, jwtVerify, SignJWT } from 'jose';
+import { listen } from '../net/listen.js';
 import { signInPage } from './authorization/pages.js';
 import { OAuthProxy } from './authorization/proxy.js';
 import { ALL_SCOPES, SCOPE } from './caller.js';
-import { listen } from './http/listen.js';
 import type { Settings } from './settings.js';
 
 /** The four identities that an audit can use. */

@@ -1,4 +1,4 @@
-import { listen } from './http/listen.js';
+import { listen } from '../net/listen.js';
 import { ResourceServer } from './http/resource-server.js';
 import { createRouter, MCP_PATH, SSE_PATH } from './http/router.js';
 import { type Issuer, startIssuer, type Tokens } from './issuer.js';

@@ -1,5 +1,6 @@
 import { BulwarkError } from '../base/errors.js';
 import { classifyHost } from '../net/address.js';
+import type { TlsIdentity } from '../net/listen.js';
 import { type Flaw, isFlaw } from './flaws.js';
 
 /** How the note tools mint, key, hand out and refuse their handles. */
@@ -15,12 +16,6 @@ export interface HandleSettings {
   argument: string;
   /** Default: random, or a counter under `handle-predictable`. */
   generate?: () => string;
-}
-
-/** PEM text. */
-export interface TlsIdentity {
-  key: string;
-  cert: string;
 }
 
 export interface LabOptions {

@@ -2,10 +2,11 @@ import { type Dirent, existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
+import { withSlashes } from '../analysis/path-reach.js';
 import { codeOf } from '../base/errors.js';
 import { readTextFile } from '../base/files.js';
 import type { Note } from '../findings/report.js';
-import { CLIENT_FOLDER, clientAt, withSlashes } from './config/clients.js';
+import { CLIENT_FOLDER, clientAt } from './config/clients.js';
 
 export interface WalkedFile {
   file: string;

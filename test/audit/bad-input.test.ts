@@ -21,7 +21,7 @@ describe('options', () => {
     [['http://bob:hunter2@127.0.0.1:1/'], 'user name or password'],
     [[url, '--call', 'add={a:1}'], 'JSON object'],
     [[url, '--expiry', 'soon'], 'such as 30s'],
-    [[url, '--only', 'sesion-*'], 'No check of audit matches'],
+    [[url, '--only', 'sesion-*'], 'No check of this command matches'],
     [[url, '-H', 'Authorization: Bearer abc'], 'MCP_BULWARK_TOKEN'],
     [[url, '-H', 'X-Tenant: $UNSET_NAME'], 'UNSET_NAME, which is not set'],
     [[url, '--ca', STDIO_SERVER], 'no certificate'],

@@ -1,5 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import { createMcpHandler, isLegacyRequest } from '@modelcontextprotocol/server';
+import type { Handler } from '../../net/listen.js';
 import { isRequest, messagesIn } from '../../protocol/jsonrpc.js';
 import { toAuthInfo } from '../caller.js';
 import type { Servers } from '../servers.js';
@@ -7,7 +8,6 @@ import type { Settings } from '../settings.js';
 import { readBody } from './body.js';
 import { screenBrowsers } from './browser.js';
 import type { Endpoint } from './endpoint.js';
-import type { Handler } from './listen.js';
 import { createRateLimit } from './rate-limit.js';
 import { refusal, sessionNotFound } from './refusal.js';
 import type { ResourceServer } from './resource-server.js';

@@ -1,3 +1,4 @@
+import { withSlashes } from '../../analysis/path-reach.js';
 import type { VariableForm } from '../../analysis/variables.js';
 import type { Transport } from '../../findings/report.js';
 
@@ -145,8 +146,6 @@ export const CLIENTS: Record<ClientId, Client> = TABLE;
 /** Folders that hold a project's configs. They are often in .gitignore, because of the secrets in them. */
 export const CLIENT_FOLDER =
   /\/\.(?:claude|cursor|vscode|devin|codex|gemini|zed|roo|opencode|air|github|continue(?:\/mcpServers)?|kiro(?:\/settings|\/agents)?|junie(?:\/mcp)?)$/;
-
-export const withSlashes = (path: string): string => path.replaceAll('\\', '/');
 
 /** The client that reads a file at this absolute path, and whether the file is there to hold servers. */
 export function clientAt(path: string): { client: ClientId; holdsServers: boolean } | undefined {

@@ -1,10 +1,11 @@
 import { basename, dirname, resolve, sep } from 'node:path';
 import { parseEnv } from 'node:util';
 import { getDefaultEnvironment } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { withSlashes } from '../../analysis/path-reach.js';
 import { expand, type Reference } from '../../analysis/variables.js';
 import { readTextFile } from '../../base/files.js';
 import type { Target } from '../../client/dialer.js';
-import { CLIENT_FOLDER, CLIENTS, withSlashes } from '../config/clients.js';
+import { CLIENT_FOLDER, CLIENTS } from '../config/clients.js';
 import type { Machine } from '../config/locations.js';
 import type { ConfigEntry } from '../config/model.js';
 import { hazardOf } from '../launch/hazards.js';

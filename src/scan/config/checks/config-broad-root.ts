@@ -1,6 +1,7 @@
+import { reachOf } from '../../../analysis/path-reach.js';
 import { type Check, pass, type Verdict } from '../../../findings/check.js';
 import type { ConfigEntry, ConfigFacts } from '../model.js';
-import { reachOf, rootsOf } from '../roots.js';
+import { rootsOf } from '../roots.js';
 import { failAt, judgeEntries, shown } from '../verdicts.js';
 
 function judgeEntry(entry: ConfigEntry): Verdict | Verdict[] {

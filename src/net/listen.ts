@@ -4,9 +4,14 @@ import { createServer as createTlsServer, type Server, type ServerOptions } from
 import type { AddressInfo, Socket } from 'node:net';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { BulwarkError, codeOf, messageOf } from '../../base/errors.js';
-import { classifyHost } from '../../net/address.js';
-import type { TlsIdentity } from '../settings.js';
+import { BulwarkError, codeOf, messageOf } from '../base/errors.js';
+import { classifyHost } from './address.js';
+
+/** PEM text. */
+export interface TlsIdentity {
+  key: string;
+  cert: string;
+}
 
 /** Returns the response, or nothing if it wrote to `outgoing` itself. */
 export type Handler = (request: Request, outgoing: ServerResponse) => Promise<Response | undefined>;
