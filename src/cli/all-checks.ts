@@ -1,4 +1,5 @@
 import { AUDIT_CHECKS } from '../audit/registry.js';
+import { CLIENT_CHECKS } from '../audit-client/registry.js';
 import type { CheckInfo } from '../findings/check.js';
 import type { Report } from '../findings/report.js';
 import { SCAN_CHECKS } from '../scan/registry.js';
@@ -6,6 +7,7 @@ import { SCAN_CHECKS } from '../scan/registry.js';
 const REGISTRIES: [Report['command'], readonly CheckInfo[]][] = [
   ['audit', AUDIT_CHECKS],
   ['scan', SCAN_CHECKS],
+  ['audit-client', CLIENT_CHECKS],
 ];
 
 /** Every check of every command, once. */

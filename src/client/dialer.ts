@@ -77,7 +77,7 @@ export class Dialer {
   }
 }
 
-function inheritedEnv(): NodeJS.ProcessEnv {
+export function inheritedEnv(): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('MCP_BULWARK_')));
 }
 

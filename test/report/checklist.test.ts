@@ -7,7 +7,7 @@ import { folderWith, reportOf, result, skip } from './support.js';
 const QUESTIONS = CHECKLIST.flatMap(({ questions }) => questions);
 
 /** Named by the checklist, and in no registry yet. */
-const NOT_REGISTERED = /^(client-|input-)|^(output-unsafe|elicitation-secret|sampling-context|tool-changed)$/;
+const NOT_REGISTERED = /^(input-)|^(output-unsafe|elicitation-secret|sampling-context|tool-changed)$/;
 
 const rowOf = (id, ...reports) =>
   answerChecklist(reports)

@@ -23,6 +23,7 @@ export const CLIENT_SECTIONS: readonly Section[] = [
         rule: 'MUST, 2026-07-28',
         ask: 'Does it check the issuer, and keep credentials apart by issuer?',
         checks: ['client-issuer'],
+        person: 'Read how it stores client ids and secrets: each must be kept under its issuer.',
       },
       {
         id: 'C4',
@@ -55,15 +56,16 @@ export const CLIENT_SECTIONS: readonly Section[] = [
         id: 'C7',
         rule: 'MUST, 2026-07-28',
         ask: 'Does it leave `requestState` alone, drop tools with a bad `x-mcp-header`, and keep private caches private?',
-        person:
-          'Read how it retries after `input_required`, how it builds `Mcp-Param-` headers, and whether its cache key holds the user.',
+        checks: ['client-request-state'],
+        person: 'Read how it builds `Mcp-Param-` headers, and whether its cache key holds the user.',
       },
       {
         id: 'C8',
         rule: 'MUST, from 2025-11-25',
         ask: 'Does it show an elicitation URL and ask before it fetches it, and refuse unsafe icon URLs?',
+        checks: ['client-elicitation-url'],
         person:
-          'Trigger a URL elicitation and watch the server log: nothing may be fetched before you agree. Offer a `javascript:` icon.',
+          'Trigger a URL elicitation with `mcp-bulwark audit-client`, and see that the whole URL is shown. Offer a `javascript:` icon.',
       },
       {
         id: 'C10',
