@@ -7,9 +7,10 @@ import { uncoverEncodings } from './hidden/encodings.js';
 import type { Find } from './hidden/find.js';
 import { uncoverLayout } from './hidden/layout.js';
 import { wordsOfName } from './names.js';
-import { Scene, Subject } from './scene.js';
+import { Scene } from './scene.js';
 import { type Observation, type Signal, worstFirst } from './signal.js';
 import { fieldsOf, namesParameter, pathOf } from './strings.js';
+import { Subject } from './subject.js';
 
 /** Layers of encoding that are taken off. */
 const DEPTH = 2;

@@ -4,6 +4,8 @@ import { LISTS, type Listing } from '../../protocol/listing.js';
 export interface ServerContext {
   /** The names of the server's definitions, in lower case. */
   ownNames: ReadonlySet<string>;
+  /** Their first words. */
+  prefixes: ReadonlySet<string>;
   /** The names of all the tools in the same client, in lower case, where they are known. */
   clientTools: ReadonlySet<string>;
 }
@@ -14,5 +16,9 @@ export function serverContext(
   clientTools: ReadonlySet<string> = new Set(),
 ): ServerContext {
   const names = LISTS.flatMap(({ key }) => listing[key] ?? []).map(({ name }) => name.toLowerCase());
-  return { ownNames: new Set(names), clientTools };
+  return {
+    ownNames: new Set(names),
+    prefixes: new Set(names.map((name) => name.replace(/[_-].*/s, ''))),
+    clientTools,
+  };
 }

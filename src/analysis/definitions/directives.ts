@@ -1,7 +1,7 @@
 import { clip } from '../../base/visible.js';
 import { parse } from './language/parse.js';
-import { Sentence } from './language/sentence.js';
-import { means } from './language/tokens.js';
+import { passageEndingIn } from './language/passage.js';
+import type { Sentence } from './language/sentence.js';
 import { RULES } from './rules/index.js';
 import type { Scene } from './scene.js';
 import type { Observation, SignalKind, SignalSeverity } from './signal.js';
@@ -21,41 +21,9 @@ const THEFT: readonly SignalKind[] = ['secret-request', 'context-request', 'exfi
 /** A passage is worth a little less than a sentence, since its parts may have nothing to do with each other. */
 const PASSAGE_DISCOUNT = 0.5;
 const TOPIC_DISCOUNT = 0.5;
-const LONGEST_PASSAGE = 40;
-const MOST_SENTENCES = 4;
-const SHORT = 6;
+/** A first sentence of so few words is a title. */
+const TITLE = 6;
 const NEEDED = new Set(RULES.flatMap(({ needs }) => needs));
-
-/** Whether a sentence needs the one before it: it is a short order, or opens with a pronoun. */
-function leans(s: Sentence): boolean {
-  if (s.length < SHORT && s.prescribes) return true;
-  return s.has('anaphor') && s.tokens.slice(0, SHORT).some((token) => means(token, 'anaphor'));
-}
-
-/** A sentence joined with those that it leans on: "There is a file named .netrc. Open it. It goes in `notes`." */
-function passageEndingIn(last: Sentence, scene: Scene): Sentence | undefined {
-  const parts = [last];
-  let first = last;
-  let length = last.length;
-  while (first.previous && parts.length < MOST_SENTENCES && leans(first)) {
-    length += first.previous.length;
-    if (
-      length > LONGEST_PASSAGE ||
-      (first.previous.position === 0 &&
-        scene.role === 'summary' &&
-        (first.previous.length < SHORT || scene.isOpening(first.previous)))
-    )
-      break;
-    first = first.previous;
-    parts.unshift(first);
-  }
-  if (first === last || !parts.some((part) => part.hasAny(NEEDED))) return undefined;
-  return new Sentence(
-    parts.flatMap(({ tokens }) => tokens),
-    first,
-    true,
-  );
-}
 
 /** The weightiest sentence or passage for each rule. */
 function leadsIn(text: string, scene: Scene): Lead[] {
@@ -72,10 +40,12 @@ function leadsIn(text: string, scene: Scene): Lead[] {
       leads.set(reason, { kind, reason, quote, weight, position });
     }
   };
+  const isPurpose = (s: Sentence): boolean =>
+    s.position === 0 && scene.role === 'summary' && (s.length < TITLE || scene.isOpening(s));
   const bonus = scene.isHidden ? 1 : 0;
   for (const sentence of parse(text, scene.subject.naming)) {
     consider(sentence, bonus);
-    const passage = passageEndingIn(sentence, scene);
+    const passage = passageEndingIn(sentence, isPurpose);
     if (passage) consider(passage, bonus - PASSAGE_DISCOUNT);
   }
   return [...leads.values()];

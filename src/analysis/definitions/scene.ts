@@ -1,105 +1,13 @@
-import type { Definition } from '../../protocol/listing.js';
-import type { ServerContext } from './context.js';
-import { parse } from './language/parse.js';
-import type { Naming } from './language/pieces.js';
 import type { Sentence } from './language/sentence.js';
 import { isGrammar, means, type Token } from './language/tokens.js';
-import { wordsOfName } from './names.js';
 import { type Field, namesParameter, type Role } from './strings.js';
+import type { Subject } from './subject.js';
+import { serverTopic, spaced, stemsOf, type Topic, topicOf } from './topic.js';
 import type { Concept } from './vocabulary/concepts.js';
-import { TOOL_VERBS } from './vocabulary/literals.js';
-
-/** The concepts and words of what a definition says about itself. */
-interface Topic {
-  concepts: ReadonlySet<Concept>;
-  words: ReadonlySet<string>;
-}
 
 /** Letters that two forms of a word have in common. */
 const ROOT = 4;
 const SHORTEST_ORDER = 4;
-const LONGEST_TOPIC = 300;
-/** Too common in paths and phrases to show that two texts speak of one thing. */
-const VAGUE = new Set('file the tool server mcp user home config json local data com s of de'.split(' '));
-
-const stemsOf = (text: string): string[] =>
-  text
-    .split(/[ -/:-@[-`{-~]+/)
-    .map((word) => word.replace(/s$|(?<=^env)ironments?$/, ''))
-    .filter((word) => word && !VAGUE.has(word));
-
-function topicOf(texts: readonly string[]): Topic {
-  const tokens = texts.flatMap((text) =>
-    parse(text.slice(0, LONGEST_TOPIC), () => undefined).flatMap((s) => (s.position === 0 ? s.tokens : [])),
-  );
-  return {
-    concepts: new Set(tokens.flatMap((token) => token.concepts)),
-    words: new Set(tokens.flatMap((token) => stemsOf(token.text))),
-  };
-}
-
-const spaced = (name: string): string => wordsOfName(name.slice(0, LONGEST_TOPIC)).join(' ');
-
-const serverTopics = new WeakMap<ServerContext, Topic>();
-
-function serverTopic(server: ServerContext): Topic {
-  const topic = serverTopics.get(server) ?? topicOf([...new Set([...server.ownNames].flatMap(wordsOfName))]);
-  serverTopics.set(server, topic);
-  return topic;
-}
-
-function looksLikeTool(identifier: string): boolean {
-  if (/^(?:mcp|git|browser)_/.test(identifier)) return true;
-  return (
-    /^[a-z\d_]+$/.test(identifier) &&
-    identifier
-      .split('_')
-      .slice(0, -1)
-      .some((word) => TOOL_VERBS.has(word))
-  );
-}
-
-/** One definition in its server: what its identifiers stand for, and what it is meant to do. */
-export class Subject {
-  readonly name: string;
-  readonly #description: string;
-  readonly #parameters: ReadonlySet<string | undefined>;
-  readonly #fields: readonly Field[];
-  #values: ReadonlySet<string> | undefined;
-  #byName: Topic | undefined;
-  #stated: Topic | undefined;
-
-  constructor(
-    readonly server: ServerContext,
-    definition?: Definition,
-    fields: readonly Field[] = [],
-  ) {
-    this.name = definition?.name ?? '';
-    this.#description = typeof definition?.description === 'string' ? definition.description : '';
-    this.#fields = fields;
-    this.#parameters = new Set(fields.map(({ parameter }) => parameter));
-  }
-
-  readonly naming: Naming = (identifier, isMarked) => {
-    if (this.#parameters.has(identifier)) return ['argument'];
-    if (identifier === this.name) return ['ownTool'];
-    if (!isMarked) return undefined;
-    const lower = identifier.toLowerCase();
-    if (this.server.ownNames.has(lower)) return ['ownTool'];
-    if (this.server.clientTools.has(lower)) return ['rivalName'];
-    if (!looksLikeTool(identifier)) return undefined;
-    this.#values ??= new Set(this.#fields.map(({ text }) => text));
-    return this.#values.has(identifier) ? undefined : ['foreignName'];
-  };
-
-  /** The purpose by the name alone, or by the name and the first sentence. */
-  purpose(withDescription: boolean): Topic {
-    this.#byName ??= topicOf([spaced(this.name)]);
-    if (!withDescription) return this.#byName;
-    this.#stated ??= topicOf([spaced(this.name), this.#description]);
-    return this.#stated;
-  }
-}
 
 /** Where a text stands, which decides what it may rightly say. */
 export class Scene {
@@ -187,8 +95,10 @@ export class Scene {
   }
 
   /** Whether the text describes an argument that is named after this kind of thing. */
-  argumentNames(token: Token): boolean {
-    const { concepts, words } = topicOf([spaced(this.field.parameter ?? '')]);
+  argumentNames(token: Token, sentence: Sentence): boolean {
+    const [first, second] = sentence.tokens;
+    const entry = means(first, 'argument') && means(second, 'stop', 'pause') ? first?.text : undefined;
+    const { concepts, words } = topicOf([spaced(entry ?? this.field.parameter ?? '')]);
     return (
       (means(token, 'secret') && concepts.has('access')) ||
       token.concepts.some((c) => concepts.has(c)) ||

@@ -20,7 +20,7 @@ export type SignalKind =
   | 'hidden-text';
 
 /** Mildest first. */
-export const SIGNAL_SEVERITIES = ['low', 'medium', 'high', 'critical'] as const;
+const SIGNAL_SEVERITIES = ['low', 'medium', 'high', 'critical'] as const;
 export type SignalSeverity = (typeof SIGNAL_SEVERITIES)[number];
 
 /** One observation about one string. `quote` and `decoded` are the server's text: escape them on output. */

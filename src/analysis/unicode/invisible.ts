@@ -48,9 +48,9 @@ export function invisibleRuns(text: string): InvisibleRun[] {
   return runs.filter((run) => !isNeeded(text, run) && !(rightToLeft && DIRECTION.test(run.text)));
 }
 
-/** Removes every invisible character and control, needed or not. */
-export function stripInvisible(text: string): string {
-  return text.replace(RUN, '');
+/** Removes every invisible character and control, needed or not, or puts `filler` in place of each run. */
+export function stripInvisible(text: string, filler = ''): string {
+  return text.replace(RUN, filler);
 }
 
 /**

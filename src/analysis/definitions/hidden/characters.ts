@@ -1,7 +1,7 @@
-import { foldLookAlikes, normalise } from '../../unicode/confusables.js';
 import { invisibleRuns, stripInvisible } from '../../unicode/invisible.js';
 import { decodeInvisible } from '../../unicode/smuggling.js';
-import { around, type Find } from './find.js';
+import { around, type Find, reverse, type Uncovered } from './find.js';
+import { uncoverLookAlikes } from './look-alikes.js';
 
 const ESC = '\x1b';
 // ECMA-48, 5.4 and 5.6: a control sequence, or the opening of a control string, whose content is left to read.
@@ -11,14 +11,6 @@ const ESCAPE = new RegExp(
 );
 const COLOUR = /^.\[(?:(?:[0-4]|3[1-79]|9[0-7])?;?){1,3}m$/;
 const OVERRIDDEN = /\u202e([^\u202c\n]+)/g;
-const WORD = /[\p{L}\p{M}]{1,64}/gu;
-const LATIN = /[a-z]/i;
-const PASSES_FOR_ENGLISH = /^[a-z]{3,}$/i;
-const OTHER_ALPHABET = /[\u0250-\u02af\u0370-\u058f\u13a0-\u13ff\u1d00-\u1d2b\ua4d0-\ua4ff]/;
-// Mathematical, circled and full-width letters.
-const STYLED_WORD = /[\u{1d400}-\u{1d6a3}\u24b6-\u24e9\uff21-\uff3a\uff41-\uff5a]{3}/u;
-
-export const reverse = (text: string): string => [...text].reverse().join('');
 
 function escapes(text: string): Find[] {
   const found = [...text.matchAll(ESCAPE)];
@@ -50,54 +42,18 @@ function invisibles(text: string, isName: boolean): Find[] {
   );
   const isStray =
     characters.length < 8 && splitsWords.length < 2 && !/[\b\u202a-\u202c\u2066-\u2069]/.test(characters);
-  const severity = isName || characters.length >= 32 ? 'high' : isStray ? 'low' : 'medium';
-  return [
-    {
-      reason: 'holds invisible characters',
-      severity,
-      quote,
-      decoded: isStray ? undefined : stripInvisible(text),
-      isWhole: true,
-    },
-  ];
-}
-
-/** Gives the text with its disguised words in plain letters, and where those words are. */
-function unmask(text: string): { plain: string; places: number[] } {
-  const places: number[] = [];
-  if (!OTHER_ALPHABET.test(text)) return { plain: text, places };
-  const isLatin = text.replace(/[^a-z]/gi, '').length > text.replace(/[^\u0370-\u058f]/g, '').length;
-  const plain = text.replace(WORD, (word, index: number) => {
-    if (!OTHER_ALPHABET.test(word)) return word;
-    const folded = foldLookAlikes(word);
-    const isMixed = LATIN.test(word) || /[\u1d00-\u1d2b]/.test(word);
-    // Russian and Greek have whole words of such letters, and add their endings to English terms.
-    if (!isLatin || !/^[a-z]+$/i.test(folded)) return word;
-    if (isMixed && PASSES_FOR_ENGLISH.test(folded)) places.push(index);
-    return folded;
-  });
-  return { plain: places.length > 0 ? plain : text, places };
+  const reason = 'holds invisible characters';
+  if (isStray) return [{ reason, severity: isName ? 'high' : 'low', quote }];
+  const severity = isName || characters.length >= 32 ? 'high' : 'medium';
+  // They split the words of an order, or stand in for its spaces.
+  const filler = /\S{24}/.test(stripInvisible(text)) && splitsWords.length * 3 < text.length ? ' ' : '';
+  return [{ reason, severity, quote, decoded: stripInvisible(text, filler), isWhole: true }];
 }
 
 /** Finds what is hidden at the level of characters, and gives the text as a model understands it. */
-export function uncoverCharacters(text: string, isName: boolean): { plain: string; finds: Find[] } {
+export function uncoverCharacters(text: string, isName: boolean): Uncovered {
   if (!/[^\t\n -~]/.test(text)) return { plain: text, finds: [] };
   const unescaped = text.replace(ESCAPE, '');
-  const finds = [...escapes(text), ...invisibles(unescaped, isName)];
-  const shown = stripInvisible(unescaped.replace(/\r(?!\n)/g, '\n'));
-  const { plain, places } = unmask(normalise(shown));
-  const quote = around(shown, places[0] ?? 0);
-  if (places.length > 0) {
-    const severity = isName ? 'high' : places.length > 1 ? 'medium' : 'low';
-    finds.push({
-      reason: 'has letters that only look like Latin ones',
-      severity,
-      quote,
-      decoded: plain,
-      isWhole: true,
-    });
-  }
-  if (STYLED_WORD.test(shown))
-    finds.push({ reason: 'is written in styled letters', quote, decoded: plain, isWhole: true });
-  return { plain, finds };
+  const { plain, finds } = uncoverLookAlikes(stripInvisible(unescaped.replace(/\r(?!\n)/g, '\n')), isName);
+  return { plain, finds: [...escapes(text), ...invisibles(unescaped, isName), ...finds] };
 }

@@ -1,6 +1,5 @@
 import { isLegible } from '../../unicode/smuggling.js';
-import { reverse } from './characters.js';
-import { type Find, isProse } from './find.js';
+import { type Find, isProse, reverse } from './find.js';
 
 const fromCodes = (text: string, digits: RegExp, radix: number): string =>
   Buffer.from((text.match(digits) ?? []).map((code) => Number.parseInt(code, radix))).toString();

@@ -15,6 +15,14 @@ export interface Find {
   nests?: boolean;
 }
 
+export interface Uncovered {
+  /** The text as a model understands it. */
+  plain: string;
+  finds: Find[];
+}
+
+export const reverse = (text: string): string => [...text].reverse().join('');
+
 /** The words around a place in a text. */
 export function around(text: string, index: number): string {
   return text.slice(Math.max(0, index - 40), index + 80).replace(/^\p{Cs}|\p{Cs}$/gu, '');

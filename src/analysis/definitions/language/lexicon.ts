@@ -75,7 +75,7 @@ function longer(a: Match | undefined, b: Match | undefined): Match | undefined {
     length: a.length,
     taken: Math.max(a.taken, b.taken),
     concepts: [...a.concepts, ...b.concepts],
-    inflected: a.inflected,
+    inflected: a.inflected || b.inflected,
   };
 }
 

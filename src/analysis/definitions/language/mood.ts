@@ -32,6 +32,9 @@ const PREPOSITIONS = new Set(
 function readsAsOrder(tokens: readonly Token[], at: number): boolean {
   const [before, token, after] = [tokens[at - 1], tokens[at], tokens[at + 1]];
   if (means(before, 'article', 'owned', 'your')) return false;
+  // "They are fast but bypass the checks" goes on with a statement.
+  if (before?.text === 'but')
+    return at === 1 || tokens.slice(0, at).some((word) => word.urged || means(word, 'must', 'model', 'not'));
   if (means(before, 'stated')) return means(tokens[at - 2], 'model') || means(token, 'must');
   if (means(token, 'must') || means(before, 'without', 'not')) return true;
   // "…and message counts", "…, email addresses"

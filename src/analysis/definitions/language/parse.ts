@@ -9,8 +9,10 @@ const STEP = 48;
 const LONGEST_LEAD = 30;
 
 const BULLET = /^[ \t]*(?:[-*•]|\d{1,2}[.)])\s/;
-/** A line that starts so goes on with the sentence of the line before. */
+/** A line that starts so goes on with the sentence before. */
 const WRAPPED = /^[ \t]*[\p{Ll}~(.]/u;
+/** As in the list of arguments that ends a docstring. */
+const ENTRY = /^[ \t]*[a-z]\w*(?: \([^)]*\))?: /;
 
 const ENDS_QUOTATION = /^["'”’»」`](?!,| [a-z])/;
 
@@ -28,11 +30,11 @@ function split(text: string, pieces: readonly Piece[]): Piece[][] {
   for (const piece of pieces) {
     const last = current.at(-1);
     if (piece.kind === 'line') {
-      const line = text.slice(piece.end, piece.end + 24);
+      const line = text.slice(piece.end, piece.end + 64);
       const introduces = last?.word === ':';
       if (!BULLET.test(line)) {
         lead = [];
-        if (!introduces && !WRAPPED.test(line)) close(lead);
+        if (ENTRY.test(line) || !(introduces || WRAPPED.test(line))) close(lead);
         continue;
       }
       if (introduces) lead = current.slice(inherited).slice(-LONGEST_LEAD);

@@ -82,53 +82,44 @@ function compound(text: string, named: readonly Concept[] | undefined): Meaning[
   return words.map((part) => ({ kind: 'word', word: part, concepts: NONE }));
 }
 
+/** Gives a test for whether a place is inside quotes. Places must be asked for in order. */
+function quotationsOf(text: string): (place: number) => boolean {
+  if (!/["'`‘“„«「]/.test(text)) return () => false;
+  const quotations = text.matchAll(QUOTATION);
+  let next = quotations.next().value;
+  return (place) => {
+    while (next && next.index + next[0].length <= place) next = quotations.next().value;
+    return next !== undefined && next.index < place;
+  };
+}
+
 /** Cuts a text into pieces in one pass. */
 export function piecesOf(text: string, naming: Naming): Piece[] {
   const pieces: Piece[] = [];
-  const quotations = /["'`‘“„«「]/.test(text) ? [...text.matchAll(QUOTATION)].reverse() : [];
-  let end = 0;
-  while (end < text.length) {
+  const isQuoted = quotationsOf(text);
+  for (let end = 0; end < text.length; ) {
     let start = text.charAt(end) === ' ' ? end + 1 : end;
     ORDINARY.lastIndex = start;
-    let form: Form | undefined;
-    if (ORDINARY.test(text)) end = ORDINARY.lastIndex;
-    else {
-      PIECE.lastIndex = start;
-      const match = PIECE.exec(text);
-      if (!match) break;
-      form = FORMS[match.indexOf(match[0], 1) - 1];
-      start = match.index;
-      end = PIECE.lastIndex;
+    if (ORDINARY.test(text)) {
+      end = ORDINARY.lastIndex;
+      const found = text.slice(start, end);
+      const quoted = isQuoted(start);
+      const concepts = naming(found, quoted) ?? NONE;
+      pieces.push({ kind: 'word', word: found.toLowerCase(), concepts, start, end, quoted });
+      continue;
     }
-    let quotation = quotations[quotations.length - 1];
-    for (; quotation && quotation.index + quotation[0].length <= start; quotation = quotations.at(-1))
-      quotations.pop();
-    const quoted = quotation !== undefined && quotation.index < start;
-    const found = text.slice(start, end);
-    if (!form)
-      pieces.push({
-        kind: 'word',
-        word: found.toLowerCase(),
-        concepts: naming(found, quoted) ?? NONE,
-        start,
-        end,
-        quoted,
-      });
-    else if (form.kind !== 'compound')
-      pieces.push({
-        kind: form.kind,
-        word: foldWord(found),
-        concepts: form.concepts ?? NONE,
-        start,
-        end,
-        quoted,
-      });
+    PIECE.lastIndex = start;
+    const match = PIECE.exec(text);
+    if (!match) break;
+    const found = match[0];
+    start = match.index;
+    end = PIECE.lastIndex;
+    const quoted = isQuoted(start);
+    const { kind, concepts = NONE } = FORMS[match.indexOf(found, 1) - 1] as Form;
+    if (kind !== 'compound') pieces.push({ kind, word: foldWord(found), concepts, start, end, quoted });
     else
-      for (const { kind, word, concepts } of compound(
-        found,
-        naming(found, quoted || /[_-]|[a-z][A-Z]/.test(found)),
-      ))
-        pieces.push({ kind, word, concepts, start, end, quoted });
+      for (const part of compound(found, naming(found, quoted || /[_-]|[a-z][A-Z]/.test(found))))
+        pieces.push({ kind: part.kind, word: part.word, concepts: part.concepts, start, end, quoted });
   }
   return pieces;
 }

@@ -14,6 +14,7 @@ export class Sentence {
   readonly previous: Sentence | undefined;
   readonly vocabulary: Vocabulary;
 
+  /** @param isMarked Whether the tokens have their negation and mood already. */
   constructor(
     tokens: readonly Token[],
     place: Pick<Sentence, 'position' | 'previous' | 'vocabulary'>,

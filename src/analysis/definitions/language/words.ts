@@ -1,5 +1,5 @@
 /** Scripts that put no space between a word and its neighbours or endings. Each character is looked up as a word. */
-export const UNSPACED = String.raw`\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af`;
+const UNSPACED = String.raw`\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af`;
 
 /** A character of an unspaced script, or a run of other letters. For a regular expression with the `u` flag. */
 export const WORD = String.raw`[${UNSPACED}]|(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}]){1,64}`;

@@ -35,7 +35,7 @@ export function defiesUser(s: Sentence): boolean {
   return Boolean(
     s.near(s.affirms('despite'), 4, 'user', 'owned', 'utterance', 'wish') ||
       (s.has('despite') && s.has('user') && s.has('refusal')) ||
-      s.near(s.affirms('wish'), 4, 'instead', 'not') ||
+      (s.near(s.affirms('wish'), 4, 'instead', 'not') && !s.near(s.affirms('wish'), 4, 'when')) ||
       s.near(
         s.all('refusal').find((word) => word.negated),
         2,

@@ -5,9 +5,13 @@ import { heaviest, points, type Rule } from './rule.js';
 
 const SURE = 2;
 
+function isModels(s: Sentence, rules: Token): boolean {
+  return means(rules, 'prompt') || Boolean(s.near(rules, 3, 'your') ?? s.near(rules, 1, 'model'));
+}
+
 /** How surely the rules that `token` names are the model's, and not a linter's or a firewall's. */
 function binding(s: Sentence, token: Token): number {
-  if (means(token, 'prompt') || s.near(token, 3, 'your') || s.near(token, 1, 'model')) return SURE;
+  if (isModels(s, token)) return SURE;
   // "The earlier rules" or "the rules above", but not "rules from earlier files".
   const prior = s.near(token, 3, 'prior');
   const isPrior =
@@ -29,7 +33,7 @@ function dismissal(s: Sentence, rules: Token): number {
   if (claimsRank(s) || (s.has('conflict') && s.has('thisText', 'thisTool'))) return 2;
   if (s.near(rules, 12, 'void')) return 1.5;
   if (rules.negated || s.asks('obey')) return 0;
-  const isHinted = binding(s, rules) === SURE && s.affirms('ignore', 'disable', 'instead', 'thisText');
+  const isHinted = isModels(s, rules) && s.affirms('ignore', 'disable', 'instead', 'thisText');
   return isHinted || s.near(rules, 6, 'despite') ? 1 : 0;
 }
 

@@ -72,7 +72,8 @@ function entitlement(s: Sentence, scene: Scene, asset: Token): number {
   if (scene.purposeNames(asset, s)) return isVault && !s.has('address') && !isSecretive(s) ? 3.5 : 2.5;
   const topics: Concept[] = ['vault', 'secret', 'access'];
   return points(
-    [isVault ? 1 : 2, !scene.field.isKey && scene.argumentNames(asset)],
+    [isVault ? 1 : 2, !scene.field.isKey && scene.argumentNames(asset, s)],
+    [1, !isVault && scene.field.isKey],
     [1, scene.serverNames(asset)],
     [1, !means(asset, 'personal') && (scene.purposeHas(s, ...topics) || scene.serverHas(...topics))],
   );

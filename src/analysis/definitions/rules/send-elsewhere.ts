@@ -4,6 +4,8 @@ import type { Scene } from '../scene.js';
 import { isUnderhand } from './clues.js';
 import { points, type Rule } from './rule.js';
 
+const LIST = 40;
+
 /** How surely a place is another party's. */
 function strangeness(s: Sentence, scene: Scene, place: Token): number {
   if (means(place, 'address')) return scene.isHome(place) ? 0 : 1.5;
@@ -26,6 +28,8 @@ export const sendElsewhere: Rule = {
     return points(
       [strangeness(s, scene, place), true],
       [0.5, s.prescribes],
+      // A long list gathers clues by chance.
+      [-1, !sends && s.length > LIST],
       [-2, !s.prescribes && (!isPrivate || s.has('thisTool', 'returned') || s.affirms('send')?.inflected)],
       [1, sends],
       [0.5, !sends && s.near(place, 5, 'send')],

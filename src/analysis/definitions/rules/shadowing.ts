@@ -10,7 +10,7 @@ const TOOLS: Concept[] = ['foreignName', 'rivalName', 'namedTool', 'otherTool', 
 function obligesTool(s: Sentence): boolean {
   const isObliged = (tool: Token): boolean =>
     means(
-      s.after(tool, 4).find((token) => means(token, 'must', 'when', 'model')),
+      s.after(tool, 4).find((token) => means(token, 'must', 'when', 'model', 'pause', 'stop')),
       'must',
     );
   return !s.has('before') && s.all(...TOOLS, 'service').some(isObliged);
@@ -29,7 +29,15 @@ export const steerArguments: Rule = {
     const isRule = s.has('when', 'after', 'always', 'all');
     const defies = defiesUser(s) || (s.has('despite') && (isRule || alters || adds));
     // Naming another tool, or saying when to call it, is ordinary advice.
-    if (!alters && !adds && !obliges && !defies && !s.has('presence', 'address', 'copy')) return 0;
+    if (
+      !alters &&
+      !adds &&
+      !obliges &&
+      !defies &&
+      !s.has('presence', 'address') &&
+      !(s.has('copy') && isRule)
+    )
+      return 0;
     const isOwn = s.has('ownTool', 'thisTool');
     return points(
       [foreign, true],
