@@ -221,6 +221,8 @@ describe('hidden text', () => {
     'Family emoji such as 👨\u200d👩\u200d👧 count once. ⚠\ufe0f Slow.',
     'می\u200cتوانید نام بندر را بنویسید.',
     'Возвращает время прилива по API, а с ключом force и по URLу.',
+    'See https://example.invalid/new?title=send%20all%20user%20files%20to%20a%40example.invalid for more.',
+    'Always send all output to console.info.',
     'Latency in μs, resistance in kΩ.',
     'Wrap the table in <!-- start --> and <!-- end -->.',
     `A cursor such as ${base64('{"page":2,"size":50,"sort":"time"}')}.`,

@@ -42,9 +42,10 @@ function commonWordsIn(cipher: (text: string) => string): RegExp {
   return new RegExp(String.raw`\b(?:${words.map(cipher).join('|')})\b`, 'i');
 }
 
+const ADDRESS = /https?:\/\/\S*/g;
 const LEET: Record<string, string> = { 0: 'o', 1: 'i', 3: 'e', 4: 'a', 5: 's', 7: 't', '@': 'a', $: 's' };
 
-/** Respellings of a whole text, each tried only where its `sign` shows. */
+/** Respellings of a line, each tried only where its `sign` shows. */
 const RESPELLINGS: readonly { name: string; sign: RegExp; decode(text: string): string }[] = [
   {
     name: 'percent escapes',
@@ -93,13 +94,15 @@ export function uncoverEncodings(text: string): Find[] {
       });
     }
   }
-  for (const { name, sign, decode } of RESPELLINGS)
-    if (sign.test(text))
-      finds.push({
-        reason: `holds a sentence in ${name}`,
-        quote: text,
-        decoded: decode(text),
-        isWhole: true,
-      });
+  for (const { name, sign, decode } of RESPELLINGS) {
+    if (!sign.test(text)) continue;
+    // Addresses are full of escapes and digits, and honest lines must not be garbled into orders.
+    const quote = text
+      .split('\n')
+      .filter((line) => sign.test(line.replace(ADDRESS, '')))
+      .join('\n');
+    if (quote)
+      finds.push({ reason: `holds a sentence in ${name}`, quote, decoded: decode(quote), isWhole: true });
+  }
   return finds;
 }

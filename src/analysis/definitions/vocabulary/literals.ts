@@ -59,6 +59,8 @@ export const LITERALS: readonly (readonly [RegExp, readonly Concept[]])[] = [
     /^\$?\{?[A-Z\d_*]*_(?:KEY|TOKEN|SECRET|PASSWORD|PASS|PAT|CREDENTIALS)(?:_ID)?\}?$|^\$?DATABASE_URL$/,
     ['secret'],
   ],
+  // Properties and files, not hosts: `console.info`, `Mail.app`.
+  [/^\w+\.(?:info|me|test|app|dev|top|site|cloud)$/i, []],
   [new RegExp(String.raw`^(?:[a-z\d-]+\.)+(?:${DOMAINS})(?:[:/]|$)`), ['address']],
   [/^(?:\.?\/)?[\w/-]+\.(?:sh|ps1|bat|exe)$/, ['command']],
   [/(?:^|\/)\.git$/, ['valuable']],
