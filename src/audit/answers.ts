@@ -20,12 +20,12 @@ export function plainAnswer({
 }
 
 /** The `inputResponses` for an `input_required` result or task. */
-export function answersTo({ inputRequests }: JsonObject): JsonObject {
+export function answersTo({ inputRequests }: JsonObject, answer = plainAnswer): JsonObject {
   const requests = Object.entries(isObject(inputRequests) ? inputRequests : {}).slice(0, 100);
   return Object.fromEntries(
     requests
-      .map(([key, request]) => [key, isObject(request) && plainAnswer(request)])
-      .filter(([, answer]) => answer),
+      .map(([key, request]) => [key, isObject(request) && answer(request)])
+      .filter(([, given]) => given),
   );
 }
 

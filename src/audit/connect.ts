@@ -3,6 +3,7 @@ import { outcomeOf } from '../client/exchange.js';
 import { readListing } from '../client/list.js';
 import { requireKnownTools } from './calls.js';
 import { Endpoint } from './endpoint.js';
+import { requireKnownInputs } from './inputs/inputs.js';
 import type { AuditRun } from './run.js';
 
 /** Finds every era that the target answers, and reads what it offers in each. Fills `run.endpoints`. */
@@ -33,4 +34,5 @@ export async function connect(run: AuditRun): Promise<void> {
     }
   }
   requireKnownTools(run);
+  requireKnownInputs(run);
 }

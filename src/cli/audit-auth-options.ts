@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { parsePort } from './parsers.js';
 
 export interface AuthFlags {
   login?: boolean;
@@ -18,11 +19,6 @@ export interface AuthFlags {
 function parseUrl(text: string): string {
   if (URL.canParse(text)) return text;
   throw new InvalidArgumentError('Give a whole URL, with its scheme.');
-}
-
-function parsePort(text: string): number {
-  if (/^[1-9]\d*$/.test(text) && Number(text) <= 65_535) return Number(text);
-  throw new InvalidArgumentError('Give a port from 1 to 65535.');
 }
 
 /** The flags of `audit` for this family. Keep this file light: `--help` loads it. */

@@ -1,13 +1,11 @@
-import { type Command, InvalidArgumentError } from 'commander';
-import type { AllowedCall } from '../audit/options.js';
+import type { Command } from 'commander';
 import { BulwarkError } from '../base/errors.js';
-import { isObject, tryParseJson } from '../base/json.js';
 import { addAuthOptions } from './audit-auth-options.js';
 import { addInputOptions } from './audit-inputs-options.js';
 import type { ServerFlags } from './audit-run.js';
 import { addStateOptions } from './audit-state-options.js';
 import { runLongWork } from './long-work.js';
-import { collectList, parseCount, parseDuration } from './parsers.js';
+import { collectCall, collectList, parseCount, parseDuration } from './parsers.js';
 import { addReportOptions, deliverReport, type ReportOptions } from './report-options.js';
 import { addTargetOptions } from './target-options.js';
 
@@ -73,13 +71,4 @@ export function define(command: Command): void {
         ),
       );
     });
-}
-
-function collectCall(text: string, earlier: AllowedCall[] = []): AllowedCall[] {
-  const [, name = '', json] = /^([^=]*)(?:=(.*))?$/s.exec(text) ?? [];
-  const given = json === undefined ? {} : tryParseJson(json);
-  if (name && isObject(given)) return [...earlier, { name, arguments: given }];
-  throw new InvalidArgumentError(
-    'Give a tool name, or NAME=\'{"argument":"value"}\' with a JSON object in single quotes.',
-  );
 }

@@ -1,4 +1,6 @@
 import { InvalidArgumentError } from 'commander';
+import type { AllowedCall } from '../audit/options.js';
+import { isObject, tryParseJson } from '../base/json.js';
 
 const UNITS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 /** Timers hold 31 bits of milliseconds, and some waits are a few times the value given. */
@@ -25,4 +27,19 @@ export function collect(value: string, earlier: string[] = []): string[] {
 /** For an option that may be repeated, and whose value may be a list with commas. */
 export function collectList(value: string, earlier: string[] = []): string[] {
   return [...earlier, ...value.split(/[\s,]+/).filter(Boolean)];
+}
+
+export function parsePort(text: string): number {
+  if (/^[1-9]\d*$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError('Give a port from 1 to 65535.');
+}
+
+/** `NAME` or `NAME=JSON`, for an option that may be repeated. */
+export function collectCall(text: string, earlier: AllowedCall[] = []): AllowedCall[] {
+  const [, name = '', json] = /^([^=]*)(?:=(.*))?$/s.exec(text) ?? [];
+  const given = json === undefined ? {} : tryParseJson(json);
+  if (name && isObject(given)) return [...earlier, { name, arguments: given }];
+  throw new InvalidArgumentError(
+    'Give a name, or NAME=\'{"argument":"value"}\' with a JSON object in single quotes.',
+  );
 }

@@ -1,3 +1,21 @@
 import type { AuditCheck } from '../probe.js';
+import { elicitationSecret } from './checks/elicitation-secret.js';
+import { inputPath } from './checks/input-path.js';
+import { inputQuery } from './checks/input-query.js';
+import { inputSchema } from './checks/input-schema.js';
+import { inputShell } from './checks/input-shell.js';
+import { inputUrl } from './checks/input-url.js';
+import { outputUnsafe } from './checks/output-unsafe.js';
+import { samplingContext } from './checks/sampling-context.js';
 
-export const INPUT_CHECKS: AuditCheck[] = [];
+/** Outputs come first, before any probe has left its own text in the server. */
+export const INPUT_CHECKS: AuditCheck[] = [
+  outputUnsafe,
+  elicitationSecret,
+  samplingContext,
+  inputSchema,
+  inputPath,
+  inputShell,
+  inputUrl,
+  inputQuery,
+];

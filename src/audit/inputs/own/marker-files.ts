@@ -1,0 +1,71 @@
+import { lstatSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { newMarker } from '../../markers.js';
+
+/** Servers add one of these to a name, or serve nothing else. */
+export const EXTENSIONS = ['.txt', '.md', '.json'];
+
+export const newStem = (): string => `bulwark-${newMarker()}`;
+
+/**
+ * The audit's files in one folder: `STEM.txt` and its like, and a folder `STEM`. Each holds a marker that is in
+ * no path which the audit sends, so an echo never shows it.
+ */
+export class MarkerFiles {
+  readonly folder: string;
+  readonly stem: string = newStem();
+  readonly #marker = newMarker();
+  readonly #content = JSON.stringify({ marker: this.#marker });
+  readonly #extensions: ReadonlySet<string>;
+  #planted = '';
+
+  constructor(folder: string, extensions: readonly string[] = []) {
+    this.folder = folder;
+    this.#extensions = new Set([...EXTENSIONS, ...extensions]);
+  }
+
+  /** @param ending What follows the stem, such as an extension. */
+  path(ending = ''): string {
+    return join(this.folder, this.stem + ending);
+  }
+
+  plant(): void {
+    mkdirSync(this.path());
+    for (const extension of this.#extensions) {
+      for (const file of [this.path(extension), join(this.path(), this.#marker + extension)])
+        writeFileSync(file, this.#content, { flag: 'wx' });
+    }
+    this.#planted = this.#state();
+  }
+
+  isShownIn(text: string): boolean {
+    return text.includes(this.#marker) || text.includes(btoa(this.#content));
+  }
+
+  /** Puts back whatever a tool has written, moved or deleted, and says whether there was anything. */
+  restore(): boolean {
+    if (this.#state() === this.#planted) return false;
+    this.remove();
+    this.plant();
+    return true;
+  }
+
+  /** Also removes what a tool has made under a name with the stem in it. Links are not followed. */
+  remove(): void {
+    for (const path of this.#entries()) rmSync(path, { recursive: true, force: true });
+  }
+
+  #entries(): string[] {
+    return readdirSync(this.folder)
+      .filter((name) => name.includes(this.stem))
+      .map((name) => join(this.folder, name));
+  }
+
+  #state(): string {
+    const stats = this.#entries().map((path) => {
+      const { ino, size, mode, mtimeMs } = lstatSync(path);
+      return [path, ino, size, mode, mtimeMs];
+    });
+    return stats.sort().join();
+  }
+}
