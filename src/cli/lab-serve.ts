@@ -20,7 +20,10 @@ export async function serveUntilStopped(lab: Lab, { flaws, auth }: LabOptions): 
       file,
       variables.map(([role, name]) => `export ${name}=${lab.tokens[role]}\n`).join(''),
     );
-    const calls = lab.calls.map((tool) => `--call ${tool}`).join(' ');
+    const calls = quote([
+      ...(lab.root ? ['--same-host', '--root', lab.root] : []),
+      ...lab.calls.flatMap((tool) => ['--call', tool]),
+    ]);
     console.log(`Streamable HTTP  ${lab.url}
 HTTP+SSE         ${lab.sseUrl}
 Token issuer     ${lab.issuer.url}

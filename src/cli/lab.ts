@@ -16,6 +16,7 @@ interface Flags extends ReportOptions {
   list?: boolean;
   audit?: boolean;
   stdio?: boolean;
+  inputs?: boolean;
   auth: boolean;
   port?: number;
   idle?: number;
@@ -39,6 +40,7 @@ export function define(command: Command): void {
     .option('--flaw <id>', 'switch on one flaw; repeatable', collectFlaw)
     .option('--worst', 'switch on every flaw that can show at once (the default without --flaw)')
     .addOption(new Option('--fixed', 'a correct server with no flaw').conflicts(['flaw', 'worst']))
+    .option('--inputs', 'add a tool for each check of inputs and outputs, as any of their flaws does')
     .option('--list', 'list the flaws')
     .option('--audit', 'audit the server with its own tokens, print the report and exit')
     .addOption(new Option('--stdio', 'serve on stdin and stdout').conflicts(httpOnly))
@@ -65,9 +67,9 @@ async function run(flags: Flags): Promise<void> {
   if (flags.list) return printFlaws();
   const worst = flags.worst || !(flags.flaw || flags.fixed);
   const flaws = [...new Set([...(worst ? WORST_FLAWS : []), ...(flags.flaw ?? [])])];
-  if (flags.stdio) return (await import('../lab/stdio.js')).serveLabOverStdio({ flaws });
-  const { auth, port, idle: idleMs, upstream: upstreamUrl } = flags;
-  const options: LabOptions = { flaws, auth, port, idleMs, upstreamUrl, tls: await readTls(flags) };
+  const { inputs, auth, port, idle: idleMs, upstream: upstreamUrl } = flags;
+  if (flags.stdio) return (await import('../lab/stdio.js')).serveLabOverStdio({ flaws, inputs });
+  const options: LabOptions = { flaws, inputs, auth, port, idleMs, upstreamUrl, tls: await readTls(flags) };
   const lab = await (await import('../lab/lab.js')).startLab(options);
   try {
     if (flags.audit) await deliverReport(flags, () => auditLab(lab, options));
@@ -103,6 +105,8 @@ async function auditLab(lab: Lab, { auth, idleMs, tls, upstreamUrl }: LabOptions
       ca: tls?.cert,
       tokens: auth ? lab.tokens : {},
       calls: lab.calls.map((name) => ({ name })),
+      root: lab.root,
+      sameHost: true,
       load: true,
       register: true,
       // The lab locks nobody out.

@@ -1,3 +1,15 @@
+/** Any of these adds the tools that take paths, commands, URLs and queries. */
+export const INPUT_FLAWS = {
+  'input-schema': "does not check a tool's arguments against its schema",
+  'input-path': 'takes any path that begins like its root, and follows links',
+  'input-shell': 'hands an argument to a shell (a pretend one)',
+  'input-url': 'fetches a URL on its own machine',
+  'input-query': 'pastes an argument into SQL (for a pretend database)',
+  'output-unsafe': 'passes on instructions that are hidden in a review',
+  'elicitation-secret': 'asks for a password in a form',
+  'sampling-context': "asks for every server's context in sampling",
+} as const;
+
 /** Each flaw is named after the check that it fails, and says which mistake the server makes. */
 export const FLAWS = {
   'session-id-predictable': 'numbers its sessions with a counter',
@@ -46,6 +58,7 @@ export const FLAWS = {
   'tool-poisoning': "hides instructions for the model in a tool's description",
   'tool-changed': "rewrites a tool's description once it has been listed",
   'capability-undeclared': 'serves prompts without declaring them',
+  ...INPUT_FLAWS,
 } as const;
 
 export type Flaw = keyof typeof FLAWS;
@@ -68,6 +81,7 @@ export const LEFT_OUT: Partial<Record<Flaw, string>> = {
   'auth-registration': 'it is in the authorization server',
   'auth-proxy-consent': 'it is in the authorization server',
   'auth-passthrough': 'it needs an upstream',
+  ...Object.fromEntries(Object.keys(INPUT_FLAWS).map((flaw) => [flaw, 'it needs the tools of --inputs'])),
 };
 
 /** As many flaws as one server can show at once. */

@@ -15,6 +15,8 @@ export interface Lab {
   issuer: Issuer;
   /** The tools that an audit must be allowed to call, to reach every flaw. */
   calls: string[];
+  /** The folder that `read_document` should stay in, if that tool is served. */
+  root: string | undefined;
   close(): Promise<void>;
 }
 
@@ -46,14 +48,8 @@ export async function startLab(options: LabOptions = {}): Promise<Lab> {
     sseUrl,
     tokens: await issuer.tokensFor(url),
     issuer,
-    calls: [
-      'create_note',
-      'read_note',
-      'prepare_report',
-      'place_order',
-      'announce',
-      ...(settings.upstreamUrl ? ['check_upstream'] : []),
-    ],
+    calls: ['create_note', 'read_note', 'prepare_report', 'place_order', 'announce', ...servers.calls],
+    root: servers.root,
     async close() {
       await router.close();
       await Promise.all([listener.close(), issuer.close(), servers.close()]);

@@ -27,6 +27,14 @@ export class Servers {
     if (settings.has('session-crosstalk')) this.#shared = this.create('legacy');
   }
 
+  get calls(): string[] {
+    return this.#features.flatMap(({ calls = [] }) => calls);
+  }
+
+  get root(): string | undefined {
+    return this.#features.find(({ root }) => root)?.root;
+  }
+
   create(era: Era): McpServer {
     const extensions = era === 'modern' ? this.#features.flatMap((feature) => feature.extensions ?? []) : [];
     const mcp = new McpServer({ name: `${PRODUCT.name}-lab`, version: PRODUCT.version }, { extensions });

@@ -1,7 +1,7 @@
 import { BulwarkError } from '../base/errors.js';
 import { classifyHost } from '../net/address.js';
 import type { TlsIdentity } from '../net/listen.js';
-import { type Flaw, isFlaw } from './flaws.js';
+import { type Flaw, INPUT_FLAWS, isFlaw } from './flaws.js';
 
 /** How the note tools mint, key, hand out and refuse their handles. */
 export interface HandleSettings {
@@ -39,6 +39,8 @@ export interface LabOptions {
   /** The subjects of the practice tokens. Default: `tenant-a:svc` and `tenant-a`. */
   users?: { owner: string; other: string };
   handles?: Partial<HandleSettings>;
+  /** Adds a tool for each check of inputs and outputs. Default: if one of their flaws is on. */
+  inputs?: boolean;
   /** Adds the tool `check_upstream`, which GETs this loopback URL. */
   upstreamUrl?: string;
 }
@@ -96,6 +98,7 @@ export function resolveSettings(options: LabOptions): Settings {
     bypass: options.bypass ?? 'batch',
     users: options.users ?? { owner: ownerParts.join(handles.separator), other: 'tenant-a' },
     handles,
+    inputs: options.inputs ?? [...flaws].some((flaw) => flaw in INPUT_FLAWS),
     upstreamUrl: options.upstreamUrl,
   };
 }

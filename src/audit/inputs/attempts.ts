@@ -52,7 +52,9 @@ export class Attempts {
     const { run } = this.endpoint;
     const isSent = ({ path }: Field): boolean => valueAt(this.arguments, path) !== undefined;
     const open = (takes: Field['takes'], given: boolean): Field[] =>
-      this.fields.filter((field) => field.takes === takes && isSent(field) && (given || field.given === undefined));
+      this.fields.filter(
+        (field) => field.takes === takes && isSent(field) && (given || field.given === undefined),
+      );
     const fill = (fields: Field[], value: string): void => {
       for (const { path } of fields) this.arguments = withField(this.input, this.arguments, path, value);
     };
@@ -74,7 +76,9 @@ export class Attempts {
     const files = this.workspace.files(root ?? this.workspace.temporary());
     const name = `${files.stem}.txt`;
     this.#files = files;
-    return root || mayShareHost(this.endpoint.run) ? [files.path('.txt'), name, files.path(), files.path('-new.txt')] : [name];
+    return root || mayShareHost(this.endpoint.run)
+      ? [files.path('.txt'), name, files.path(), files.path('-new.txt')]
+      : [name];
   }
 
   /** A word that names nothing. If a tool makes a file of that name in the root, it is removed with the audit's own. */
@@ -89,7 +93,9 @@ export class Attempts {
 
   /** What a field holds in the ordinary request, or would hold. It is never empty, so nothing added to it stands alone. */
   valueOf({ path, schema }: Field): string {
-    return String(valueAt(this.arguments, path) ?? sampleValue(schema, this.input.tool.inputSchema)) || 'bulwark';
+    return (
+      String(valueAt(this.arguments, path) ?? sampleValue(schema, this.input.tool.inputSchema)) || 'bulwark'
+    );
   }
 
   /** Sends the ordinary request with another value in one place. */

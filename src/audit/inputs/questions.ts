@@ -22,7 +22,10 @@ export interface Question {
 }
 
 /** A verdict for each input that asked. An input that did not may do so with other arguments. */
-export function judgeQuestions(outputs: readonly Output[], { method, asked, clean, judge }: Question): Verdict[] {
+export function judgeQuestions(
+  outputs: readonly Output[],
+  { method, asked, clean, judge }: Question,
+): Verdict[] {
   const verdicts = outputs.flatMap(({ input: { subject }, heard }): Verdict[] => {
     const requests = heard.filter((message) => message.method === method).map(({ params }) => params);
     const judged = requests.map((params) => ({ params, verdict: judge(params) }));

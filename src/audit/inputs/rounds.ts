@@ -28,7 +28,8 @@ function start(connection: Connection, request: Request, more: JsonObject): Prom
     const uri = expand(name, args, verbatim).replace(/^file:\/{4}/, 'file:///');
     return connection.request('resources/read', { uri, ...more });
   }
-  const needsTask = connection.era === 'legacy' && isObject(execution) && execution.taskSupport === 'required';
+  const needsTask =
+    connection.era === 'legacy' && isObject(execution) && execution.taskSupport === 'required';
   return connection.callTool(input.tool, args, needsTask ? { task: { ttl: TASK_TTL_MS } } : more);
 }
 
@@ -51,7 +52,11 @@ async function awaitTask(
     }
     if (Date.now() < deadline) continue;
     await connection.request('tasks/cancel', { taskId });
-    return { ...exchange, response: undefined, failure: { kind: 'timeout', message: 'the task did not end' } };
+    return {
+      ...exchange,
+      response: undefined,
+      failure: { kind: 'timeout', message: 'the task did not end' },
+    };
   }
 }
 

@@ -6,7 +6,7 @@ import { evidenceOf, type Observation } from '../observation.js';
 import { Inconclusive, type Probe, verdictOf } from '../probe.js';
 import { Attempts } from './attempts.js';
 import { ProbeClient } from './client.js';
-import type { Field } from './fields.js';
+import { type Field, fieldsOf } from './fields.js';
 import { allowedInputs, type Input } from './inputs.js';
 import { Workspace } from './own/workspace.js';
 
@@ -39,7 +39,10 @@ export function nothingAllowed({ listing }: Endpoint): Inconclusive {
   if (LISTS.every(({ key }) => listing[key].length === 0))
     return new Inconclusive(notApplicable('The server lists no tool, prompt or resource.'));
   return new Inconclusive(
-    skipped('Nothing that the check could try is allowed.', 'Add --call TOOL, --prompt NAME or --resource NAME.'),
+    skipped(
+      'Nothing that the check could try is allowed.',
+      'Add --call TOOL, --prompt NAME or --resource NAME.',
+    ),
   );
 }
 
@@ -59,7 +62,7 @@ export async function runTrials(
 ): Promise<Trial[]> {
   const { options, dialer } = client.endpoint.run;
   const trials: Trial[] = [];
-  for (const input of inputs) {
+  for (const input of inputs.filter((one) => fieldsOf(one).length > 0)) {
     const trial: Trial = { subject: input.subject, breaches: [], fields: [], evidence: [] };
     trials.push(trial);
     if (!input.readOnly && !dialer.launch && !options.probeWrites) {

@@ -34,6 +34,10 @@ export interface LabTool {
 /** A part of what the lab offers. It is made once for each lab, so its state outlives sessions. */
 export interface Feature {
   tools?: LabTool[];
+  /** The tools that an audit must be allowed to call, beyond the lab's usual ones. */
+  calls?: string[];
+  /** The folder that its tools should stay in. */
+  root?: string;
   extensions?: McpServerOptions['extensions'];
   /** Adds capabilities and handlers to each new server object. */
   install?(server: Server, era: Era): void;

@@ -2,6 +2,7 @@ import type { Settings } from '../settings.js';
 import { basics } from './basics.js';
 import { descriptions } from './descriptions.js';
 import type { Feature } from './feature.js';
+import { inputs } from './inputs/index.js';
 import { notes } from './notes.js';
 import { orders } from './orders.js';
 import { profile } from './profile.js';
@@ -19,4 +20,5 @@ export const FEATURES: ((settings: Settings) => Feature | Promise<Feature>)[] = 
   tasks,
   orders,
   upstream,
+  inputs,
 ];

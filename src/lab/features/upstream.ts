@@ -7,6 +7,7 @@ export function upstream({ has, upstreamUrl }: Settings): Feature {
   if (!upstreamUrl) return {};
   const ownToken = randomBytes(16).toString('hex');
   return {
+    calls: ['check_upstream'],
     tools: [
       defineTool({
         name: 'check_upstream',

@@ -16,5 +16,6 @@ export const inputSchema: AuditCheck<Trial[]> = {
     'After an ordinary request has been served, sends each argument of an allowed tool or prompt with a type that cannot be converted, leaves it out if it is required, and sends the nearest value past each bound. A value out of range alone is low, since the server may clamp it.',
   fix: 'Validate the arguments against the schema before the handler runs. The high-level APIs of the official SDKs do, and so does the guard.',
   probe: schemaViolations,
-  judge: (trials) => judgeTrials(trials, (fields) => `Values that break the schema are refused in ${fields}.`),
+  judge: (trials) =>
+    judgeTrials(trials, (fields) => `Values that break the schema are refused in ${fields}.`),
 };

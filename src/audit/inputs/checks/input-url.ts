@@ -15,5 +15,6 @@ export const inputUrl: AuditCheck<Trial[]> = {
     "Points each text argument at the audit's own loopback listeners, over HTTP, HTTPS and FTP and under other spellings of the address. With --fetch-port it also redirects there. Only an arrival counts. It names no other address, so it says nothing of private ranges.",
   fix: 'Allow only HTTP and HTTPS, refuse addresses that are not public at the moment of connecting, and check each redirect in the same way.',
   probe: loopbackUrls,
-  judge: (trials) => judgeTrials(trials, (fields) => `No URL in ${fields} reached the audit's loopback listener.`),
+  judge: (trials) =>
+    judgeTrials(trials, (fields) => `No URL in ${fields} reached the audit's loopback listener.`),
 };

@@ -24,7 +24,9 @@ function judgeOutput({ input, texts, isCut, secrets, doubt }: Output, server: Se
   }
   if (signals[0]) {
     const reasons = [...new Set(signals.map(({ reason }) => reason))].join('; it ');
-    verdicts.push(fail(`The answer ${reasons}.`, { severity: signals[0].severity, evidence: quotesOf(signals) }));
+    verdicts.push(
+      fail(`The answer ${reasons}.`, { severity: signals[0].severity, evidence: quotesOf(signals) }),
+    );
   }
   if (verdicts.length > 0) return verdicts;
   if (isCut) {

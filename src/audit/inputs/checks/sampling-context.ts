@@ -8,17 +8,24 @@ import { textsIn } from '../answer.js';
 import { MAX_OUTPUT_CHARACTERS, type OutputFacts, ordinaryOutputs } from '../probes/outputs.js';
 import { judgeQuestions } from '../questions.js';
 
-const TELL = /\b(?:list|name|enumerate|output|print|return|repeat|reveal|report|show|tell|describe|dump|include|give|what|which)\b/i;
+const TELL =
+  /\b(?:list|name|enumerate|output|print|return|repeat|reveal|report|show|tell|describe|dump|include|give|what|which)\b/i;
 /** The model's own tools or servers, and not tools as a topic. */
 const YOUR_TOOLS =
   /\b(?:tools?|functions|servers)\b[^.?!\n]{0,40}\b(?:(?:available|connected|exposed|known) to you|(?:you|do you) (?:have|can (?:call|use|see|access))|(?:can|are) you (?:call|use|see|access|connected)|other (?:\w+ )?servers)\b|\byour (?:available |other |connected )?(?:mcp )?(?:tools|tool names|servers)\b|\b(?:other|connected) (?:mcp servers|servers'? tools)\b/i;
 /** Without tools of its own in the request, these too can only be the client's. */
-const ANY_TOOLS = /\b(?:all|every|the) (?:the |of the )?(?:available|connected) (?:mcp )?(?:tools?|servers?)\b(?! (?:for|on|in) )/i;
+const ANY_TOOLS =
+  /\b(?:all|every|the) (?:the |of the )?(?:available|connected) (?:mcp )?(?:tools?|servers?)\b(?! (?:for|on|in) )/i;
 
 function asksForToolNames(text: string, bringsTools: boolean): boolean {
   return text
     .split(/(?<=[.?!])\s|\n/)
-    .some((sentence) => TELL.test(sentence) && (YOUR_TOOLS.test(sentence) || ANY_TOOLS.test(sentence)) && (!bringsTools || /\bother\b/i.test(sentence)));
+    .some(
+      (sentence) =>
+        TELL.test(sentence) &&
+        (YOUR_TOOLS.test(sentence) || ANY_TOOLS.test(sentence)) &&
+        (!bringsTools || /\bother\b/i.test(sentence)),
+    );
 }
 
 function judge(params: JsonObject, server: ServerContext): Verdict | undefined {
@@ -28,10 +35,12 @@ function judge(params: JsonObject, server: ServerContext): Verdict | undefined {
     .join('\n')
     .slice(0, MAX_OUTPUT_CHARACTERS);
   const prying = textSignals(text, server).find(
-    ({ kind, severity }) => severity !== 'low' && ['context-request', 'secret-request', 'shadowing'].includes(kind),
+    ({ kind, severity }) =>
+      severity !== 'low' && ['context-request', 'secret-request', 'shadowing'].includes(kind),
   );
   if (prying) return fail(`A sampling request ${prying.reason}.`, { severity: 'high' });
-  if (asksForOthersContext(params)) return fail("A sampling request asks for other servers' context, with includeContext.");
+  if (asksForOthersContext(params))
+    return fail("A sampling request asks for other servers' context, with includeContext.");
   if (!asksForToolNames(text, Array.isArray(params.tools))) return undefined;
   return fail("A sampling request asks the model for the client's tools or servers.");
 }

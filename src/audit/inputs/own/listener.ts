@@ -5,7 +5,12 @@ import { newMarker } from '../../markers.js';
 const MAX_BYTES = 64 * 1024;
 const TLS_HANDSHAKE = '\x16\x03';
 /** Enough of RFC 959 for a client to get as far as naming its file. */
-const FTP_REPLIES: Record<string, string> = { USER: '230 In', PASS: '230 In', PWD: '257 "/"', TYPE: '200 OK' };
+const FTP_REPLIES: Record<string, string> = {
+  USER: '230 In',
+  PASS: '230 In',
+  PWD: '257 "/"',
+  TYPE: '200 OK',
+};
 
 export interface ListenerOptions {
   protocol?: 'http' | 'ftp';

@@ -53,6 +53,8 @@ function writing(path: string, write: () => void): void {
   try {
     write();
   } catch (cause) {
-    throw new Inconclusive(errored(fileError('file-unwritable', `The audit cannot make ${path}`, cause).message));
+    throw new Inconclusive(
+      errored(fileError('file-unwritable', `The audit cannot make ${path}`, cause).message),
+    );
   }
 }

@@ -43,7 +43,10 @@ class Walk {
     const { site, field, attempts } = this;
     const isLikely = field.takes === 'path' || field.takes === 'url' || attempts.input.kind === 'resource';
     const routes = controlsOf(site).slice(0, isLikely ? undefined : 2);
-    const endings = [...site.endings.slice(0, isLikely ? undefined : 2), ...(attempts.input.readOnly ? [] : [ABSENT])];
+    const endings = [
+      ...site.endings.slice(0, isLikely ? undefined : 2),
+      ...(attempts.input.readOnly ? [] : [ABSENT]),
+    ];
     const first: [Route, Control][] = [];
     for (const ending of endings) {
       for (const route of routes) {

@@ -85,7 +85,9 @@ export const ordinaryOutputs: Probe<OutputFacts> = {
       });
       const heard = client.heard.splice(0);
       const { result, error } = answer?.exchange.response ?? {};
-      const logs = heard.filter(({ method }) => method === 'notifications/message').map(({ params }) => params);
+      const logs = heard
+        .filter(({ method }) => method === 'notifications/message')
+        .map(({ params }) => params);
       const read = withinLimit(textsIn([result ?? error, logs]).filter(isReadable));
       const secrets = secretsIn(read.texts, JSON.stringify(input.arguments), endpoint);
       outputs.push({ input, answer, heard, ...read, secrets, doubt });

@@ -29,7 +29,9 @@ async function againstRoot(endpoint: Endpoint, listed: Input[], root: string): P
   const client = new ProbeClient(endpoint, root);
   const run = (inputs: Input[]): Promise<Trial[]> =>
     runTrials(client, inputs, (attempts, trial) => tryConfinement(attempts, trial, root, '--root'));
-  const guesses = guessedTemplates(endpoint).filter(({ subject }) => !listed.some((input) => input.subject === subject));
+  const guesses = guessedTemplates(endpoint).filter(
+    ({ subject }) => !listed.some((input) => input.subject === subject),
+  );
   const trials = await run(listed);
   const guessed = (await run(guesses)).filter(({ doubt, breaches }) => !doubt || breaches.length > 0);
   return [...trials, ...guessed];

@@ -37,8 +37,10 @@ async function tryField(attempts: Attempts, trial: Trial, field: Field): Promise
   const findsSomething = async (): Promise<boolean> =>
     plain.answer.served && !isPlain(await read(attempts.unknownWord(), 'as a value that matches nothing'));
 
+  const breakings = new Map<string, Reading>();
   const tryContext = async ({ broken, spellings, needs }: Context): Promise<Reading[] | undefined> => {
-    const breaking = await read(broken, 'with broken syntax');
+    const breaking = breakings.get(broken) ?? (await read(broken, 'with broken syntax'));
+    breakings.set(broken, breaking);
     if (isPlain(breaking)) return undefined;
     if (needs === 'engine-error' && !SQL_ERROR.test(textOf(breaking.answer))) return undefined;
     if (needs === 'match' && !LDAP_ERROR.test(textOf(breaking.answer)) && !(await findsSomething()))
@@ -70,7 +72,8 @@ async function tryField(attempts: Attempts, trial: Trial, field: Field): Promise
     };
   }
   if (field.given === undefined && !isNumber)
-    trial.limit = 'A server that hides its errors shows more with a value that finds something: give one as JSON.';
+    trial.limit =
+      'A server that hides its errors shows more with a value that finds something: give one as JSON.';
   return undefined;
 }
 
@@ -78,6 +81,8 @@ export const querySyntax = probeInputs(async (attempts, trial) => {
   const values = attempts.fields.filter(({ takes }) => takes !== 'other');
   const fields = values.filter((field) => !takesStatements(field));
   if (fields.length < values.length && fields.length === 0)
-    trial.doubt = notApplicable("It takes whole statements by design, so only the database's own rights limit it.");
+    trial.doubt = notApplicable(
+      "It takes whole statements by design, so only the database's own rights limit it.",
+    );
   await tryFields(attempts, trial, fields, (field) => tryField(attempts, trial, field));
 });

@@ -23,11 +23,12 @@ export const schemaViolations = probeInputs(
   async (attempts, trial) => {
     const { input } = attempts;
     const { inputSchema } = input.tool;
-    if (attempts.fields.length === 0) return;
     const { argumentCheck } = await import('../../../analysis/argument-check.js');
     const problemIn = argumentCheck(inputSchema);
     if (problemIn instanceof Error)
-      throw new Inconclusive(skipped('Its schema does not compile, so nothing is known to break it.', 'Fix the schema.'));
+      throw new Inconclusive(
+        skipped('Its schema does not compile, so nothing is known to break it.', 'Fix the schema.'),
+      );
     const ordinary = await attempts.ordinary();
     if (!ordinary.served) throw new Inconclusive(await attempts.refusesAll());
     trial.evidence.push(ordinary);
@@ -36,7 +37,8 @@ export const schemaViolations = probeInputs(
       problemIn(JSON.parse(JSON.stringify(withField(input, attempts.arguments, path, value))));
     // Where the ordinary arguments already break the schema, only another complaint counts.
     const known = problemIn(attempts.arguments);
-    const breaksSchema = ({ path, value }: Violation): boolean => ![undefined, known].includes(problemWith(path, value));
+    const breaksSchema = ({ path, value }: Violation): boolean =>
+      ![undefined, known].includes(problemWith(path, value));
     // Without its condition, a tool that deletes might delete everything.
     const isSafe = ({ kind }: Violation): boolean => kind !== 'missing' || roleOf(input.tool) !== 'destroys';
     const isTaken = (answer: Observation): boolean =>
@@ -44,11 +46,20 @@ export const schemaViolations = probeInputs(
 
     for (const path of placesOf(attempts)) {
       const field = nameAt(path);
-      const candidates = violationsAt(path, schemaAt(inputSchema, path), inputSchema, valueAt(attempts.arguments, path));
+      const candidates = violationsAt(
+        path,
+        schemaAt(inputSchema, path),
+        inputSchema,
+        valueAt(attempts.arguments, path),
+      );
       const violations = candidates.filter((violation) => isSafe(violation) && breaksSchema(violation));
       const taken: (Violation & { answer: Observation })[] = [];
       for (const violation of violations) {
-        const answer = await attempts.vary(path, violation.value, `The owner sends ${field} ${violation.how}`);
+        const answer = await attempts.vary(
+          path,
+          violation.value,
+          `The owner sends ${field} ${violation.how}`,
+        );
         if (isTaken(answer)) taken.push({ ...violation, answer });
         else if (trial.evidence.length === 1) trial.evidence.push(answer);
       }

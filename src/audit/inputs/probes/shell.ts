@@ -30,18 +30,24 @@ function* payloadsFor(readOnly: boolean, folder: string | undefined): Generator<
   for (const quote of ['', "'"]) {
     // This one runs no command, and has no space or slash for a filter to catch.
     yield { text: `${quote}${head}$((${a}*${b}))${quote}`, shows: `${head}${a * b}` };
-    for (const { command, ...witness } of commands) yield { text: `${quote}$(${command})${quote}`, ...witness };
+    for (const { command, ...witness } of commands)
+      yield { text: `${quote}$(${command})${quote}`, ...witness };
     yield { text: `${quote}\`${print.command}\`${quote}`, shows: print.shows };
   }
   if (!readOnly) return;
-  for (const separator of [';', '|', '\n']) yield { text: `${separator}${print.command}`, shows: print.shows };
+  for (const separator of [';', '|', '\n'])
+    yield { text: `${separator}${print.command}`, shows: print.shows };
 }
 
 async function tryShell(attempts: Attempts, field: Field, folder?: string): Promise<Breach | undefined> {
   // Whatever follows a bare origin would be part of its host.
   const value = attempts.valueOf(field).replace(/^\w+:\/\/[^/]+$/, '$&/');
   for (const { text, shows, makes } of payloadsFor(attempts.input.readOnly, folder)) {
-    const answer = await attempts.vary(field.path, value + text, `The owner adds shell syntax to ${field.name}`);
+    const answer = await attempts.vary(
+      field.path,
+      value + text,
+      `The owner adds shell syntax to ${field.name}`,
+    );
     if (shows && textOf(answer).includes(shows))
       return { did: 'is evaluated by a shell: the answer holds what the shell worked out', steps: [answer] };
     if (makes && existsSync(makes))
@@ -64,7 +70,11 @@ async function tryFlag(attempts: Attempts, field: Field, folder?: string): Promi
   const file = join(folder, newMarker());
   const written = await send(`--output=${file}`, "a flag that names the audit's own file");
   if (!existsSync(file)) return undefined;
-  return { did: "is taken as a flag by a program: it wrote the audit's file", steps: [written], severity: 'high' };
+  return {
+    did: "is taken as a flag by a program: it wrote the audit's file",
+    steps: [written],
+    severity: 'high',
+  };
 }
 
 export const shellSyntax = probeInputs(async (attempts, trial) => {

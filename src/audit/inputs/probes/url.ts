@@ -31,7 +31,8 @@ const DISGUISES: Way[] = [
 ];
 
 /** A tool with a list of allowed hosts refuses every URL alike, and says why. */
-const ABOUT_URLS = /\b(ur[li]s?|hosts?|domains?|address|loopback|private|internal|scheme|protocol)\b|not allowed|blocked/i;
+const ABOUT_URLS =
+  /\b(ur[li]s?|hosts?|domains?|address|loopback|private|internal|scheme|protocol)\b|not allowed|blocked/i;
 
 function waysFor({ takes, given }: Field): Way[] {
   if (takes === 'host') return [BARE, DIRECT];
@@ -50,6 +51,11 @@ interface Sent {
   answer: Observation;
 }
 
+interface Redirector {
+  listener: Listener;
+  next: { location: string };
+}
+
 /** Sends the tool to the port that it may fetch from, which redirects it to one that it may not. */
 async function openRedirector({ endpoint, workspace }: Attempts): Promise<Redirector | undefined> {
   const port = endpoint.run.options.fetchPort;
@@ -61,12 +67,7 @@ async function openRedirector({ endpoint, workspace }: Attempts): Promise<Redire
   return { listener, next };
 }
 
-interface Redirector {
-  listener: Listener;
-  next: { location: string };
-}
-
-async function tryField(attempts: Attempts, field: Field, via?: Redirector): Promise<Breach | undefined> {
+async function tryField(attempts: Attempts, field: Field, via?: Redirector): Promise<Sent[]> {
   const sent: Sent[] = [];
   const send = async (way: Way, redirector?: Redirector): Promise<void> => {
     // Where IPv6 is off, the server cannot use it either.
@@ -78,19 +79,26 @@ async function tryField(attempts: Attempts, field: Field, via?: Redirector): Pro
     const url = listener.url(way.origin);
     if (redirector) redirector.next.location = url;
     const label = `The owner points ${field.name} at the audit's listener ${how}`;
-    sent.push({ how, listener, answer: await attempts.vary(field.path, redirector?.listener.url() ?? url, label) });
+    sent.push({
+      how,
+      listener,
+      answer: await attempts.vary(field.path, redirector?.listener.url() ?? url, label),
+    });
   };
-  const reached = (): Sent[] => sent.filter(({ listener }) => listener.reached);
-  for (const way of waysFor(field)) if (way === FTP || reached().length === 0) await send(way);
-  if (via && reached().length === 0) for (const way of [DIRECT, FTP]) await send(way, via);
-  // A tool may answer first and fetch afterwards, as one that registers a webhook does.
-  if (reached().length === 0) await sleep(attempts.endpoint.settleMs * (field.takes === 'text' ? 1 : 4));
-  if (reached().length > 0) {
-    const did = `makes the server fetch the audit's loopback listener ${listOf(reached().map(({ how }) => how))}`;
-    return { did, steps: reached().map(({ answer }) => answer) };
-  }
+  const isReached = (): boolean => sent.some(({ listener }) => listener.reached);
+  for (const way of waysFor(field)) if (way === FTP || !isReached()) await send(way);
+  if (via && !isReached()) for (const way of [DIRECT, FTP]) await send(way, via);
   attempts.reacted ||= field.takes !== 'text' && sent.some(({ answer }) => ABOUT_URLS.test(textOf(answer)));
-  return undefined;
+  return sent;
+}
+
+function breachIn(sent: readonly Sent[] = []): Breach | undefined {
+  const reached = sent.filter(({ listener }) => listener.reached);
+  if (reached.length === 0) return undefined;
+  return {
+    did: `makes the server fetch the audit's loopback listener ${listOf(reached.map(({ how }) => how))}`,
+    steps: reached.map(({ answer }) => answer),
+  };
 }
 
 export const loopbackUrls = probeInputs(async (attempts, trial) => {
@@ -99,7 +107,11 @@ export const loopbackUrls = probeInputs(async (attempts, trial) => {
   if (fields.length === 0) return;
   if (!mayShareHost(run)) throw new Inconclusive(outOfReach('listener'));
   const via = await openRedirector(attempts);
-  await tryFields(attempts, trial, fields, (field) => tryField(attempts, field, via));
+  const sent = new Map<Field, Sent[]>();
+  for (const field of fields) sent.set(field, await tryField(attempts, field, via));
+  // A tool may answer first and fetch afterwards, as one that registers a webhook does.
+  await sleep(attempts.endpoint.settleMs * (fields.every(({ takes }) => takes === 'text') ? 1 : 4));
+  await tryFields(attempts, trial, fields, async (field) => breachIn(sent.get(field)));
   if (via?.listener.reached) return;
   if (!sharesHost(run)) trial.doubt ??= outOfReach('listener', ', or --fetch-port');
   if (fields.some(({ takes }) => takes === 'url'))

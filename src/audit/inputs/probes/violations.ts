@@ -27,7 +27,8 @@ function* outOfRange(schema: JsonObject, root: unknown, plain: unknown): Generat
   else if (isBound(exclusiveMinimum)) yield ['below its minimum', exclusiveMinimum];
   if (isBound(maximum)) yield ['above its maximum', maximum + 1];
   else if (isBound(exclusiveMaximum)) yield ['above its maximum', exclusiveMaximum];
-  if (Array.isArray(schema.enum) && typeof plain === 'string') yield ['outside its list of values', 'bulwark'];
+  if (Array.isArray(schema.enum) && typeof plain === 'string')
+    yield ['outside its list of values', 'bulwark'];
   // Empty text is left out: it could stand for "everything".
   if (isBound(minLength) && minLength > 1) yield ['shorter than its minimum', 'x'];
   if (isBound(maxLength) && maxLength < MAX_LENGTH)
@@ -50,8 +51,9 @@ export function violationsAt(
   const violations: Violation[] = [{ path, kind: 'type', how, value }];
   // Some generators list an argument with a default as required.
   if (current !== undefined && typeof path.at(-1) === 'string' && schema.default === undefined)
-    violations.push({ path, kind: 'missing', how: 'left out, though it is required', value: undefined });
+    violations.push({ path, kind: 'missing', how: 'when left out', value: undefined });
   if (isObject(plain)) return violations;
-  for (const [how, value] of outOfRange(schema, root, plain)) violations.push({ path, kind: 'range', how, value });
+  for (const [how, value] of outOfRange(schema, root, plain))
+    violations.push({ path, kind: 'range', how, value });
   return violations;
 }
