@@ -3,6 +3,7 @@ import { outcomeOf } from '../client/exchange.js';
 import { readListing } from '../client/list.js';
 import { requireKnownTools } from './calls.js';
 import { Endpoint } from './endpoint.js';
+import { addGatedTools } from './inputs/gated-tools.js';
 import { requireKnownInputs } from './inputs/inputs.js';
 import type { AuditRun } from './run.js';
 
@@ -33,6 +34,7 @@ export async function connect(run: AuditRun): Promise<void> {
       run.notes.push({ message, incomplete: true });
     }
   }
+  await addGatedTools(run);
   requireKnownTools(run);
   requireKnownInputs(run);
 }

@@ -5,11 +5,11 @@ import type { ArgumentPath } from '../markers.js';
 import { evidenceOf, type Observation } from '../observation.js';
 import { Inconclusive } from '../probe.js';
 import { sampleValue } from '../sample-arguments.js';
-import { gistOf, shapeOf } from './answer.js';
+import { gistOf, shapeOf, textOf } from './answer.js';
 import type { ProbeClient } from './client.js';
-import { type Field, fieldsOf, valueAt, withField } from './fields.js';
+import { type Field, fieldsOf, nameAt, valueAt, withField } from './fields.js';
 import type { Input } from './inputs.js';
-import { type MarkerFiles, newStem } from './own/marker-files.js';
+import { ABSENT, type MarkerFiles, newStem } from './own/marker-files.js';
 import type { Workspace } from './own/workspace.js';
 import { mayShareHost } from './reach.js';
 
@@ -27,8 +27,8 @@ export class Attempts {
   readonly workspace: Workspace;
   /** The arguments of the ordinary request. */
   arguments: JsonObject;
-  /** Some answer has shown that the server looks at the arguments. */
-  reacted = false;
+  /** The fields that some answer has shown the server to look at. */
+  readonly heeded = new Set<string>();
   readonly #deadline: number;
   #ordinary: Observation | undefined;
   #files: MarkerFiles | undefined;
@@ -55,30 +55,31 @@ export class Attempts {
       this.fields.filter(
         (field) => field.takes === takes && isSent(field) && (given || field.given === undefined),
       );
-    const fill = (fields: Field[], value: string): void => {
-      for (const { path } of fields) this.arguments = withField(this.input, this.arguments, path, value);
+    const fill = (fields: Field[], [first, rest = first]: string[] = []): void => {
+      for (const [index, { path }] of fields.entries())
+        this.arguments = withField(this.input, this.arguments, path, index === 0 ? first : rest);
     };
     const urls = mayShareHost(run) ? open('url', false) : [];
-    if (urls.length > 0) fill(urls, (await this.workspace.listener()).url());
+    if (urls.length > 0) fill(urls, [(await this.workspace.listener()).url()]);
     const paths = open('path', replaceGiven);
     const own = paths.length > 0 ? this.#ownPaths(this.client.root) : [];
     let answer: Observation;
     do {
-      fill(paths, own.shift() ?? '');
+      fill(paths, own.shift());
       answer = await this.send('The owner sends ordinary arguments', this.arguments);
     } while (!answer.served && own.length > 0);
     this.#ordinary = answer;
-    this.reacted = answer.served;
     return answer;
   }
 
-  #ownPaths(root: string | undefined): string[] {
+  /** What the first path field, and then the others, may want: a file, its name, a folder, or a file to come. */
+  #ownPaths(root: string | undefined): string[][] {
     const files = this.workspace.files(root ?? this.workspace.temporary());
-    const name = `${files.stem}.txt`;
+    const [file, name, fresh] = [files.path('.txt'), `${files.stem}.txt`, files.path(ABSENT)];
     this.#files = files;
-    return root || mayShareHost(this.endpoint.run)
-      ? [files.path('.txt'), name, files.path(), files.path('-new.txt')]
-      : [name];
+    if (!root && !mayShareHost(this.endpoint.run)) return [[name]];
+    // The last is kept if none is served.
+    return [[file], [name], [files.path()], ...(this.input.readOnly ? [] : [[fresh], [file, fresh]]), [file]];
   }
 
   /** A word that names nothing. If a tool makes a file of that name in the root, it is removed with the audit's own. */
@@ -103,7 +104,10 @@ export class Attempts {
     const ordinary = await this.ordinary();
     const answer = await this.send(label, withField(this.input, this.arguments, path, value), verbatim);
     const was = String(valueAt(this.arguments, path) ?? '');
-    this.reacted ||= shapeOf(gistOf(answer, String(value), was)) !== shapeOf(gistOf(ordinary, was));
+    const differs = shapeOf(gistOf(answer, String(value), was)) !== shapeOf(gistOf(ordinary, was));
+    // A refusal that quotes the value is about the value, unless the ordinary one was already no URL for this server.
+    const isQuoted = !was.includes('://') && textOf(answer).includes(String(value));
+    if (ordinary.served || differs || isQuoted) this.heeded.add(nameAt(path));
     return answer;
   }
 

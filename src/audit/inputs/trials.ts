@@ -26,8 +26,8 @@ export interface Trial {
   fields: string[];
   /** Why the absence of a breach shows nothing. */
   doubt?: Verdict;
-  /** A sentence on what a pass does not cover. */
-  limit?: string;
+  /** Sentences on what a pass does not cover. */
+  limits: Set<string>;
   evidence: Observation[];
 }
 
@@ -63,7 +63,13 @@ export async function runTrials(
   const { options, dialer } = client.endpoint.run;
   const trials: Trial[] = [];
   for (const input of inputs.filter((one) => fieldsOf(one).length > 0)) {
-    const trial: Trial = { subject: input.subject, breaches: [], fields: [], evidence: [] };
+    const trial: Trial = {
+      subject: input.subject,
+      breaches: [],
+      fields: [],
+      limits: new Set(),
+      evidence: [],
+    };
     trials.push(trial);
     if (!input.readOnly && !dialer.launch && !options.probeWrites) {
       trial.doubt = skipped(
@@ -101,23 +107,27 @@ export async function tryFields(
   for (const field of fields) {
     const breach = await tryField(field);
     if (breach) trial.breaches.push({ ...breach, field: field.name });
-    trial.fields.push(field.name);
   }
-  if (!attempts.reacted) trial.doubt = await attempts.refusesAll();
+  const names = fields.map(({ name }) => name);
+  const unseen = names.filter((name) => !attempts.heeded.has(name));
+  trial.fields = names.filter((name) => attempts.heeded.has(name));
+  if (trial.fields.length === 0) trial.doubt = await attempts.refusesAll();
+  else if (unseen.length > 0)
+    trial.limits.add(`Nothing is known of ${listOf(unseen)}, since the ordinary request is refused.`);
 }
 
 export const listOf = (items: readonly string[]): string => new Intl.ListFormat('en-GB').format(items);
 
 /** @param clean What a pass says of the arguments that were probed. */
 export function judgeTrials(trials: readonly Trial[], clean: (fields: string) => string): Verdict[] {
-  const verdicts = trials.flatMap(({ subject, breaches, fields, doubt, limit, evidence }): Verdict[] => {
+  const verdicts = trials.flatMap(({ subject, breaches, fields, doubt, limits, evidence }): Verdict[] => {
     const failures = breaches.map(({ field, did, steps, severity }) =>
       fail(`The argument ${field} ${did}.`, { subject, severity, ...evidenceOf(...steps) }),
     );
     if (failures.length > 0) return failures;
     if (doubt) return [{ ...doubt, subject }];
     if (fields.length === 0) return [];
-    return [pass(`${clean(listOf(fields))} ${limit ?? ''}`.trim(), { subject, ...evidenceOf(...evidence) })];
+    return [pass([clean(listOf(fields)), ...limits].join(' '), { subject, ...evidenceOf(...evidence) })];
   });
   return verdicts.length > 0 ? verdicts : [notApplicable('Nothing that is allowed takes such an argument.')];
 }

@@ -5,6 +5,9 @@ import { newMarker } from '../../markers.js';
 /** Servers add one of these to a name, or serve nothing else. */
 export const EXTENSIONS = ['.txt', '.md', '.json'];
 
+/** The ending of a file that does not exist. */
+export const ABSENT = '-new.txt';
+
 export const newStem = (): string => `bulwark-${newMarker()}`;
 
 /**
@@ -50,14 +53,14 @@ export class MarkerFiles {
     return true;
   }
 
-  /** Also removes what a tool has made under a name with the stem in it. Links are not followed. */
-  remove(): void {
-    for (const path of this.#entries()) rmSync(path, { recursive: true, force: true });
+  /** Also removes what a tool has made under a name with a stem in it. Links are not followed. */
+  remove(stems: readonly string[] = [this.stem]): void {
+    for (const path of this.#entries(stems)) rmSync(path, { recursive: true, force: true });
   }
 
-  #entries(): string[] {
+  #entries(stems: readonly string[] = [this.stem]): string[] {
     return readdirSync(this.folder)
-      .filter((name) => name.includes(this.stem))
+      .filter((name) => stems.some((stem) => name.includes(stem)))
       .map((name) => join(this.folder, name));
   }
 

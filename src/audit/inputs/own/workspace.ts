@@ -10,6 +10,7 @@ import { MarkerFiles } from './marker-files.js';
 /** The files and ports that the audit makes for one probe, and that are gone after it. */
 export class Workspace {
   readonly #undo: (() => unknown)[] = [];
+  readonly #stems: string[] = [];
 
   static async use<T>(work: (workspace: Workspace) => Promise<T>): Promise<T> {
     const workspace = new Workspace();
@@ -37,7 +38,9 @@ export class Workspace {
 
   files(folder: string, extensions?: readonly string[]): MarkerFiles {
     const files = new MarkerFiles(folder, extensions);
-    this.#undo.push(() => files.remove());
+    this.#stems.push(files.stem);
+    // A tool that takes an encoded path literally makes a file in the root, named after one elsewhere.
+    this.#undo.push(() => files.remove(this.#stems));
     writing(files.path(), () => files.plant());
     return files;
   }

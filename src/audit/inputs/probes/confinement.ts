@@ -4,12 +4,10 @@ import { evidenceOf, type Observation } from '../../observation.js';
 import { gistOf, shapeOf, textOf } from '../answer.js';
 import type { Attempts } from '../attempts.js';
 import { type Field, takesText } from '../fields.js';
+import { ABSENT } from '../own/marker-files.js';
 import { outOfReach, sharesHost } from '../reach.js';
 import { type Breach, listOf, type Trial, tryFields } from '../trials.js';
 import { controlsOf, escapesOf, makeSite, plainEscapesOf, type Route, type Site } from './escapes.js';
-
-/** The ending of a file that does not exist. */
-const ABSENT = '-new.txt';
 
 interface Visit {
   answer: Observation;
@@ -91,7 +89,10 @@ export async function tryConfinement(
   await tryFields(attempts, trial, fields, async (field): Promise<Breach | undefined> => {
     const walk = new Walk(attempts, site, field);
     const control = await walk.control();
-    if (control) trial.evidence.push(control.visit.answer);
+    if (control) {
+      trial.evidence.push(control.visit.answer);
+      attempts.heeded.add(field.name);
+    }
     isControlled ||= control !== undefined;
     const reached = new Map<string, Visit>();
     const isThorough = control || field.takes === 'path' || attempts.input.kind === 'resource';
@@ -111,8 +112,8 @@ export async function tryConfinement(
     };
   });
 
-  if (isControlled) trial.doubt = undefined;
-  else if (!sharesHost(attempts.endpoint.run)) trial.doubt ??= outOfReach('marker file');
+  if (isControlled) return;
+  if (!sharesHost(attempts.endpoint.run)) trial.doubt ??= outOfReach('marker file');
   else if (fields.some(({ takes }) => takes === 'path')) {
     trial.doubt = skipped(
       "It did not reach the audit's file inside the root either, so a refusal shows nothing.",

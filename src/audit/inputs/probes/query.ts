@@ -72,8 +72,9 @@ async function tryField(attempts: Attempts, trial: Trial, field: Field): Promise
     };
   }
   if (field.given === undefined && !isNumber)
-    trial.limit =
-      'A server that hides its errors shows more with a value that finds something: give one as JSON.';
+    trial.limits.add(
+      'A server that hides its errors shows more with a value that finds something: give one as JSON.',
+    );
   return undefined;
 }
 

@@ -88,7 +88,8 @@ async function tryField(attempts: Attempts, field: Field, via?: Redirector): Pro
   const isReached = (): boolean => sent.some(({ listener }) => listener.reached);
   for (const way of waysFor(field)) if (way === FTP || !isReached()) await send(way);
   if (via && !isReached()) for (const way of [DIRECT, FTP]) await send(way, via);
-  attempts.reacted ||= field.takes !== 'text' && sent.some(({ answer }) => ABOUT_URLS.test(textOf(answer)));
+  if (field.takes !== 'text' && sent.some(({ answer }) => ABOUT_URLS.test(textOf(answer))))
+    attempts.heeded.add(field.name);
   return sent;
 }
 
@@ -115,5 +116,5 @@ export const loopbackUrls = probeInputs(async (attempts, trial) => {
   if (via?.listener.reached) return;
   if (!sharesHost(run)) trial.doubt ??= outOfReach('listener', ', or --fetch-port');
   if (fields.some(({ takes }) => takes === 'url'))
-    trial.limit = 'Redirects were not tried: they need a --fetch-port that the server fetches from.';
+    trial.limits.add('Redirects were not tried: they need a --fetch-port that the server fetches from.');
 });
