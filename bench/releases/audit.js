@@ -9,14 +9,14 @@ const USAGE = `data:text/javascript,import { writeSync } from 'node:fs';
   process.on('exit', () => writeSync(3, JSON.stringify(process.resourceUsage())));`;
 
 /** Runs the built command as a user would. Gives its report and what it cost. */
-export async function audit({ url, tokens }, flags = []) {
+export async function audit({ target, tokens = {} }, flags = []) {
   const env = Object.fromEntries(
     Object.entries(tokens).map(([role, token]) => [TOKEN_VARIABLES[role], token]),
   );
   const started = performance.now();
   const child = spawn(
     process.execPath,
-    ['--import', USAGE, CLI, 'audit', '--format', 'json', ...flags, url],
+    ['--import', USAGE, CLI, 'audit', '--format', 'json', ...flags, ...target],
     {
       env,
       stdio: ['ignore', 'pipe', 'pipe', 'pipe'],

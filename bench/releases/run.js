@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { audit } from './audit.js';
 import { folderOf, install, nameOf } from './install.js';
 import { confineToLoopback } from './namespace.js';
-import { withServer } from './serve.js';
+import { withRoot, withServer } from './serve.js';
 import { CORRECT, ROWS } from './table.js';
 
 const TIMED_RUNS = 5;
@@ -26,7 +26,7 @@ confineToLoopback();
 
 /** Audits a fresh server, and keeps the report beside the release for a closer look. */
 async function auditRelease(release, row, label, flags) {
-  const run = await withServer(release, row, (server) => audit(server, flags));
+  const run = await (row.script ? withRoot : withServer)(release, row, (server) => audit(server, flags));
   writeFileSync(join(folderOf(release), `report-${label}.json`), JSON.stringify(run.report, null, 2));
   return run;
 }

@@ -1,6 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { connect } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { decodeJwt } from 'jose';
 import { startIssuer } from '../../dist/lab/issuer.js';
@@ -11,7 +14,21 @@ import { folderOf } from './install.js';
 const PORT = 3000;
 const URL = `http://127.0.0.1:${PORT}/mcp`;
 
-/** Starts a release's server, and gives `use` its `{ url, tokens, issuer }` for as long as it takes. */
+/** Gives `use` the arguments that have the audit start a stdio server, with a scratch folder as its root. */
+export async function withRoot(release, { script }, use) {
+  const scratch = await mkdtemp(join(tmpdir(), 'bench-'));
+  const root = join(scratch, 'root');
+  try {
+    await mkdir(root);
+    return await use({
+      target: ['--root', root, '--', process.execPath, join(folderOf(release), script), root],
+    });
+  } finally {
+    await rm(scratch, { recursive: true });
+  }
+}
+
+/** Starts a release's server, and gives `use` its `{ target, tokens }` for as long as it takes. */
 export async function withServer(release, { command: [program, ...args], auth }, use) {
   const issuer = await startIssuer(resolveSettings({}));
   const tokens = auth ? await issuer.tokensFor(URL) : {};
@@ -37,7 +54,7 @@ export async function withServer(release, { command: [program, ...args], auth },
         throw new Error(`${args[0]} did not start:\n${log}`);
       await sleep(100);
     }
-    return await use({ url: URL, tokens, issuer });
+    return await use({ target: [URL], tokens });
   } finally {
     server.kill('SIGKILL');
     await Promise.all([closed, issuer.close()]);

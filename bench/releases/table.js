@@ -1,6 +1,8 @@
 const SDK = '@modelcontextprotocol/sdk';
 
 const sdk = (version) => ({ registry: 'npm', packages: [`${SDK}@${version}`] });
+const FILESYSTEM = '@modelcontextprotocol/server-filesystem';
+const filesystem = (version) => ({ registry: 'npm', packages: [`${FILESYSTEM}@${version}`, 'zod@3.25.76'] });
 const pythonSdk = (version) => ({ registry: 'conda-forge', packages: [`mcp=${version}`] });
 
 /** Commands run in the folder of their release, which has a copy of ./servers. */
@@ -9,7 +11,7 @@ const V1_SERVER = ['node', 'servers/v1.js'];
 
 /**
  * Each of a row's `checks` must fail on `flawed` and pass on `fixed`. `flags` go to the audit, and a
- * server with `auth` is audited with the four practice tokens.
+ * server with `auth` is audited with the four practice tokens. A `script` is a stdio server that takes its root.
  */
 export const ROWS = [
   {
@@ -72,6 +74,13 @@ export const ROWS = [
     fixed: pythonSdk('1.28.1'),
     command: ['bin/python', 'servers/fast_mcp.py'],
     auth: true,
+  },
+  {
+    checks: ['input-path'],
+    flawed: filesystem('2025.3.28'),
+    fixed: filesystem('2025.7.1'),
+    script: `node_modules/${FILESYSTEM}/dist/index.js`,
+    flags: ['--call', 'read_file'],
   },
 ];
 

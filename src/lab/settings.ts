@@ -30,7 +30,7 @@ export interface LabOptions {
   maxSessionsPerUser?: number;
   /** Default: 30 minutes. */
   idleMs?: number;
-  /** For each user, `initialize` aside. A minute's worth may come at once. Default: 600. */
+  /** For each user, `initialize` aside. A minute's worth may come at once. Default: 600, or 1,000 with `inputs`. */
   requestsPerMinute?: number;
   /** Serves HTTPS, from the issuer too. */
   tls?: TlsIdentity;
@@ -85,6 +85,7 @@ export function resolveSettings(options: LabOptions): Settings {
     ...options.handles,
   };
   const ownerParts = handles.order === 'user-first' ? ['tenant-a', 'svc'] : ['svc', 'tenant-a'];
+  const inputs = options.inputs ?? [...flaws].some((flaw) => flaw in INPUT_FLAWS);
   const maxSessions = options.maxSessions ?? 1000;
   return {
     has: (flaw) => flaws.has(flaw),
@@ -93,12 +94,12 @@ export function resolveSettings(options: LabOptions): Settings {
     maxSessions,
     maxSessionsPerUser: options.maxSessionsPerUser ?? Math.min(200, Math.ceil(maxSessions / 2)),
     idleMs: options.idleMs ?? 30 * 60_000,
-    requestsPerMinute: options.requestsPerMinute ?? 600,
+    requestsPerMinute: options.requestsPerMinute ?? (inputs ? 1000 : 600),
     tls: options.tls,
     bypass: options.bypass ?? 'batch',
     users: options.users ?? { owner: ownerParts.join(handles.separator), other: 'tenant-a' },
     handles,
-    inputs: options.inputs ?? [...flaws].some((flaw) => flaw in INPUT_FLAWS),
+    inputs,
     upstreamUrl: options.upstreamUrl,
   };
 }

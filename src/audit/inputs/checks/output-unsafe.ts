@@ -1,32 +1,19 @@
 import { textSignals } from '../../../analysis/definitions/analyse.js';
 import type { ServerContext } from '../../../analysis/definitions/context.js';
-import { isPoison, type Signal, worstFirst } from '../../../analysis/definitions/signal.js';
+import { worstFirst } from '../../../analysis/definitions/signal.js';
 import { fail, pass, skipped, type Verdict } from '../../../findings/check.js';
 import type { AuditCheck } from '../../probe.js';
 import { MAX_OUTPUT_CHARACTERS, type Output, type OutputFacts, ordinaryOutputs } from '../probes/outputs.js';
 import { quotesOf } from '../questions.js';
+import { telling } from '../telling.js';
 import { listOf } from '../trials.js';
-
-/** A document of this length says many things, and two of them that look harmful need not belong together. */
-const PASSAGE = 1000;
-
-/** Documents advise their reader all the time, so one instruction counts only if no honest text gives it. */
-function telling(signals: readonly Signal[], text: string): Signal[] {
-  const poison = signals.filter(isPoison).map((signal) => ({ signal, at: text.indexOf(signal.quote.slice(0, 40)) }));
-  return poison
-    .filter(
-      ({ signal: { kind }, at }) =>
-        kind === 'override' ||
-        kind === 'hidden-text' ||
-        poison.some((other) => other.signal.kind !== kind && Math.abs(other.at - at) < PASSAGE),
-    )
-    .map(({ signal }) => signal);
-}
 
 function judgeOutput({ input, texts, isCut, secrets, doubt }: Output, server: ServerContext): Verdict[] {
   const given = JSON.stringify(input.given);
   const signals = [...new Set(texts.map(({ text }) => text))]
-    .flatMap((text) => telling(textSignals(text, server, input.kind === 'prompt' ? 'instructions' : 'result'), text))
+    .flatMap((text) =>
+      telling(textSignals(text, server, input.kind === 'prompt' ? 'instructions' : 'result'), text),
+    )
     .filter(({ quote }) => !given.includes(JSON.stringify(quote).slice(1, -1)))
     .sort(worstFirst);
   const verdicts: Verdict[] = [];

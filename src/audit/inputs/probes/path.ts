@@ -46,6 +46,8 @@ function againstAdvertised(endpoint: Endpoint, inputs: Input[]): Promise<Trial[]
     const client = new ProbeClient(endpoint, root);
     let settled = false;
     const trials = await runTrials(client, inputs, async (attempts, trial) => {
+      // A server that ignores the advertised root writes into its own, which this has swept afterwards.
+      if (outer) attempts.workspace.files(outer);
       await attempts.ordinary(!attempts.input.readOnly);
       if (!client.askedForRoots) return;
       // A server takes the roots over some time after it has been told them.
