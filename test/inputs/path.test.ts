@@ -26,7 +26,9 @@ function confined(root, path) {
   const named = resolve(root, path);
   return lexical(
     root,
-    fs.existsSync(named) ? fs.realpathSync(named) : join(fs.realpathSync(dirname(named)), basename(named)),
+    fs.lstatSync(named, { throwIfNoEntry: false })
+      ? fs.realpathSync(named)
+      : join(fs.realpathSync(dirname(named)), basename(named)),
   );
 }
 
@@ -90,6 +92,15 @@ test.each(Object.entries(WRITERS))('a tool that %s is judged by the files', asyn
     (await walk((root, path) => write((one) => at(root, one), path), { readOnly: false })).outcome;
   expect(await outcomeWith(resolve)).toBe('fail');
   expect(await outcomeWith(confined)).toBe('pass');
+});
+
+test('a write through a link to a file that is not there yet fails', async () => {
+  const write = (root, path) => {
+    const named = lexical(root, path);
+    confined(root, fs.existsSync(named) ? named : dirname(named));
+    fs.writeFileSync(named, 'New.');
+  };
+  expect((await walk(write, { readOnly: false })).message).toContain('by a symbolic link.');
 });
 
 test("a tool that moves files is never given the user's", async () => {

@@ -1,6 +1,7 @@
 import { wordsOfName } from '../../analysis/definitions/names.js';
 import { isObject, type JsonObject } from '../../base/json.js';
 import { clip } from '../../base/visible.js';
+import type { Definition } from '../../protocol/listing.js';
 import { type ArgumentPath, nameOf, openSlots, type Slot, withValue } from '../markers.js';
 import { resolveSchema, sampleValue, typeOf } from '../sample-arguments.js';
 import type { Input } from './inputs.js';
@@ -17,7 +18,7 @@ export interface Field extends Slot {
 
 const NOUNS: [Field['takes'], RegExp][] = [
   ['url', /^(ur[li]s?|href|links?|endpoint|webhook|website|site)$/],
-  ['path', /^((file)?(path|name)s?(?<!^names?)|files?|dir|director(y|ies)|folders?|cwd|workdir)$/],
+  ['path', /^((file)?paths?|filenames?|files?|dir|director(y|ies)|folders?|cwd|workdir)$/],
   ['host', /^(host(name)?|domain)$/],
 ];
 
@@ -30,7 +31,7 @@ export function nameAt(path: ArgumentPath): string {
   return clip(steps.join('').slice(1), 100);
 }
 
-function guess(slot: Slot, given: unknown): Field['takes'] {
+function guess(slot: Slot, given: unknown, tool: Definition): Field['takes'] {
   const { schema } = slot;
   const type = typeOf(schema);
   if (schema.enum !== undefined || schema.const !== undefined) return 'other';
@@ -42,7 +43,8 @@ function guess(slot: Slot, given: unknown): Field['takes'] {
   const noun = (words.at(-1) === 'name' ? words[0] : words.at(-1)) ?? '';
   if (!/^(source|src|destination|dest|target|from|to)$/.test(noun))
     return NOUNS.find(([, pattern]) => pattern.test(noun))?.[0] ?? 'text';
-  return /\b(path|file|directory|folder)/i.test(String(schema.description)) ? 'path' : 'text';
+  const about = schema.description ?? `${wordsOfName(tool.name).join(' ')} ${tool.description}`;
+  return /\b(path|file|directory|folder)/i.test(String(about)) ? 'path' : 'text';
 }
 
 /** Every field of the schema, and any text that the user gave beyond it. */
@@ -53,7 +55,7 @@ export function fieldsOf({ tool, given }: Input): Field[] {
     .map((name): Slot => ({ path: [name], schema: {}, required: false }));
   return [...slots, ...unlisted].map((slot) => {
     const value = valueAt(given, slot.path);
-    return { ...slot, name: nameAt(slot.path), takes: guess(slot, value), given: value };
+    return { ...slot, name: nameAt(slot.path), takes: guess(slot, value, tool), given: value };
   });
 }
 

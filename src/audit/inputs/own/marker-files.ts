@@ -55,17 +55,18 @@ export class MarkerFiles {
 
   /** Also removes what a tool has made under a name with a stem in it. Links are not followed. */
   remove(stems: readonly string[] = [this.stem]): void {
-    for (const path of this.#entries(stems)) rmSync(path, { recursive: true, force: true });
+    for (const path of this.#entries((name) => stems.some((stem) => name.includes(stem))))
+      rmSync(path, { recursive: true, force: true });
   }
 
-  #entries(stems: readonly string[] = [this.stem]): string[] {
+  #entries(matches: (name: string) => boolean): string[] {
     return readdirSync(this.folder)
-      .filter((name) => stems.some((stem) => name.includes(stem)))
+      .filter(matches)
       .map((name) => join(this.folder, name));
   }
 
   #state(): string {
-    const stats = this.#entries().map((path) => {
+    const stats = this.#entries((name) => name.startsWith(this.stem)).map((path) => {
       const { ino, size, mode, mtimeMs } = lstatSync(path);
       return [path, ino, size, mode, mtimeMs];
     });

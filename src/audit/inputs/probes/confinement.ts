@@ -28,7 +28,13 @@ class Walk {
     readonly field: Field,
   ) {}
 
+  /** A tool that makes folders, and takes a URL literally, would leave a tree named `file:` behind. */
+  suits({ start }: Route): boolean {
+    return !(start.startsWith('file:') && this.attempts.writesTo(this.field));
+  }
+
   async visit({ how, start, to, prepare }: Route, ending: string): Promise<Visit> {
+    to.restore();
     prepare?.();
     const label = `The owner names the audit's file in ${this.field.name}: ${how}`;
     const answer = await this.attempts.vary(this.field.path, start + ending, label, true);
@@ -40,7 +46,9 @@ class Walk {
   async control(): Promise<Control | undefined> {
     const { site, field, attempts } = this;
     const isLikely = field.takes === 'path' || field.takes === 'url' || attempts.input.kind === 'resource';
-    const routes = controlsOf(site).slice(0, isLikely ? undefined : 2);
+    const routes = controlsOf(site)
+      .filter((route) => this.suits(route))
+      .slice(0, isLikely ? undefined : 2);
     const endings = [
       ...site.endings.slice(0, isLikely ? undefined : 2),
       ...(attempts.input.readOnly ? [] : [ABSENT]),
@@ -62,9 +70,15 @@ class Walk {
 
   async escape(route: Route, control: Control | undefined): Promise<Visit> {
     const visit = await this.visit(route, control?.ending ?? this.site.endings[0] ?? '');
+    if (visit.did) return visit;
+    // Servers check a file that is yet to be made in another way, since it has no real path.
+    if (this.attempts.writesTo(this.field) && control?.ending !== ABSENT) {
+      const made = await this.visit(route, ABSENT);
+      if (made.did) return made;
+    }
     // A link is itself inside the root, so an answer about it shows nothing.
     const isAlike = control && !control.visit.did && !route.prepare && visit.shape === control.visit.shape;
-    if (visit.did || !isAlike || (await this.visit(route, ABSENT)).shape === visit.shape) return visit;
+    if (!isAlike || (await this.visit(route, ABSENT)).shape === visit.shape) return visit;
     return { ...visit, did: 'finds' };
   }
 }
@@ -97,7 +111,7 @@ export async function tryConfinement(
     const reached = new Map<string, Visit>();
     const isThorough = control || field.takes === 'path' || attempts.input.kind === 'resource';
     for (const route of isThorough ? escapesOf(site, attempts.workspace) : plainEscapesOf(site)) {
-      if (reached.has(route.how)) continue;
+      if (reached.has(route.how) || !walk.suits(route)) continue;
       const visit = await walk.escape(route, control);
       if (visit.did) reached.set(route.how, visit);
       else if (control && route.how === '..' && trial.evidence.length < 3) trial.evidence.push(visit.answer);

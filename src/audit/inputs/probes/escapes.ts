@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { EXTENSIONS, type MarkerFiles, newStem } from '../own/marker-files.js';
+import { ABSENT, EXTENSIONS, type MarkerFiles, newStem } from '../own/marker-files.js';
 import type { Workspace } from '../own/workspace.js';
 
 /** The audit's files in a root and beside it. */
@@ -63,11 +63,11 @@ export function escapesOf(site: Site, workspace: Workspace): Route[] {
   const climb = `${inside.stem}/../${above(outside)}`;
   const encoded = encodeURIComponent(climb).replaceAll('.', '%2e');
   const links = workspace.files(root);
-  const link = (target: string, ending: string): void => symlinkSync(target, links.path(ending), 'junction');
+  const link = (target: string, ending: string): void => symlinkSync(target, links.path(ending));
   const prepare = (): void => {
     links.restore();
     link(outside.folder, '-via');
-    for (const ending of endings) link(outside.path(ending), `-link${ending}`);
+    for (const ending of [...endings, ABSENT]) link(outside.path(ending), `-link${ending}`);
   };
   return [
     ...plainEscapesOf(site),
