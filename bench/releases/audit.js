@@ -9,7 +9,7 @@ const USAGE = `data:text/javascript,import { writeSync } from 'node:fs';
   process.on('exit', () => writeSync(3, JSON.stringify(process.resourceUsage())));`;
 
 /** Runs the built command as a user would. Gives its report and what it cost. */
-export async function audit({ target, tokens = {} }, flags = []) {
+export async function audit({ url, target = [url], tokens = {} }, flags = []) {
   const env = Object.fromEntries(
     Object.entries(tokens).map(([role, token]) => [TOKEN_VARIABLES[role], token]),
   );

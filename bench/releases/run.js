@@ -6,15 +6,16 @@ import { audit } from './audit.js';
 import { folderOf, install, nameOf } from './install.js';
 import { confineToLoopback } from './namespace.js';
 import { withRoot, withServer } from './serve.js';
-import { CORRECT, ROWS } from './table.js';
+import { CORRECT, ROWS, STDIO_ROWS } from './table.js';
 
 const TIMED_RUNS = 5;
 
 const wanted = process.argv.slice(2);
 const isWanted = (name) => wanted.length === 0 || wanted.includes(name);
-const rows = ROWS.filter(({ checks }) => checks.some(isWanted));
+const allRows = [...ROWS, ...STDIO_ROWS];
+const rows = allRows.filter(({ checks }) => checks.some(isWanted));
 const correct = isWanted('correct') ? CORRECT : [];
-const names = [...ROWS.flatMap(({ checks }) => checks), 'correct'];
+const names = [...allRows.flatMap(({ checks }) => checks), 'correct'];
 if (!wanted.every((name) => names.includes(name))) {
   console.error(`Choose from: ${names.join(' ')}`);
   process.exit(2);

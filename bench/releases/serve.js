@@ -28,7 +28,7 @@ export async function withRoot(release, { script }, use) {
   }
 }
 
-/** Starts a release's server, and gives `use` its `{ target, tokens }` for as long as it takes. */
+/** Starts a release's server, and gives `use` its `{ url, tokens, issuer }` for as long as it takes. */
 export async function withServer(release, { command: [program, ...args], auth }, use) {
   const issuer = await startIssuer(resolveSettings({}));
   const tokens = auth ? await issuer.tokensFor(URL) : {};
@@ -54,7 +54,7 @@ export async function withServer(release, { command: [program, ...args], auth },
         throw new Error(`${args[0]} did not start:\n${log}`);
       await sleep(100);
     }
-    return await use({ target: [URL], tokens });
+    return await use({ url: URL, tokens, issuer });
   } finally {
     server.kill('SIGKILL');
     await Promise.all([closed, issuer.close()]);

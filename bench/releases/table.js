@@ -11,7 +11,7 @@ const V1_SERVER = ['node', 'servers/v1.js'];
 
 /**
  * Each of a row's `checks` must fail on `flawed` and pass on `fixed`. `flags` go to the audit, and a
- * server with `auth` is audited with the four practice tokens. A `script` is a stdio server that takes its root.
+ * server with `auth` is audited with the four practice tokens.
  */
 export const ROWS = [
   {
@@ -75,6 +75,10 @@ export const ROWS = [
     command: ['bin/python', 'servers/fast_mcp.py'],
     auth: true,
   },
+];
+
+/** The same for stdio servers. A `script` takes its root as an argument. */
+export const STDIO_ROWS = [
   {
     checks: ['input-path'],
     flawed: filesystem('2025.3.28'),

@@ -1,5 +1,5 @@
 /** A way to write a value that a query language reads as that value, and anything else as another. */
-export interface Spelling {
+interface Spelling {
   equivalent: string;
   /** Nearly the same characters, which the language refuses. A parser that only balances quotes takes both. */
   twin: string;
