@@ -4,6 +4,8 @@ import { isObject } from '../../base/json.js';
 import { type Envelope, idSource, revised, withId } from '../../protocol/envelope.js';
 import type { RequestId } from '../../protocol/jsonrpc.js';
 
+import { BusyMap } from './busy-map.js';
+
 export const SUBSCRIPTION_ID = 'io.modelcontextprotocol/subscriptionId';
 
 /** Aliases fit a 32-bit integer, and lie far above the ids that clients count up to. */
@@ -42,7 +44,7 @@ export function restoreId(envelope: Envelope, { id, source, wire }: Ticket): Env
  * servers route replies by id, and some do so across sessions. Ids are compared as text, as some do too.
  */
 export class Flights<Holder extends object> {
-  readonly #awaited = new Map<string, Holder>();
+  readonly #awaited = new BusyMap<string, Holder>();
   /** The client has gone, but in the legacy era that cancels nothing, and the response may yet come. */
   readonly #abandoned = new LRUCache<string, Holder>({ max: 1024, maxSize: 32 * 1024 * 1024 });
   #alias = randomInt(ALIASES.from, ALIASES.to);

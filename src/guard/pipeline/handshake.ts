@@ -57,6 +57,7 @@ export class Handshake extends Relay {
     });
     if (opened instanceof Refusal) return this.refuse(opened);
     if (this.done) return hub.endSession(opened.session, caller);
+    hub.leave(this);
     this.enter(opened.session);
     if (this.#left) return this.abort();
     return super.onHead({ ...head, headers: { ...head.headers, [HEADER.session]: opened.id } });

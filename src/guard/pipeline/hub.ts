@@ -41,8 +41,8 @@ export class Hub<Member extends Active> {
   readonly eventIds: EventIds;
   readonly sessions: Sessions<SessionData>;
   readonly flights = new Flights<Member>();
-  /** By scope. */
-  readonly active = new Map<string, Set<Member>>();
+  /** By scope. Lists, for the reason given at `BusyMap`. */
+  readonly #active = new Map<string, Member[]>();
   /** The guard's own requests to clients, by id. */
   readonly questions = new Map<unknown, { scope: string; settle(response?: RpcResponse): void }>();
   /** Requests that an upstream without sessions has made of each user. */
@@ -70,14 +70,22 @@ export class Hub<Member extends Active> {
   }
 
   join(member: Member): void {
-    const members = this.active.get(member.scope);
-    if (members) members.add(member);
-    else this.active.set(member.scope, new Set<Member>().add(member));
+    const members = this.#active.get(member.scope);
+    if (members) members.push(member);
+    else this.#active.set(member.scope, [member]);
   }
 
   leave(member: Member): void {
-    const members = this.active.get(member.scope);
-    if (members?.delete(member) && members.size === 0) this.active.delete(member.scope);
+    const members = this.#active.get(member.scope);
+    const index = members?.indexOf(member) ?? -1;
+    if (!members || index < 0) return;
+    members.copyWithin(index, -1).pop();
+    if (members.length === 0) this.#active.delete(member.scope);
+  }
+
+  /** The exchanges in progress, of one scope or of all. */
+  active(scope?: string): Member[] {
+    return scope === undefined ? [...this.#active.values()].flat() : [...(this.#active.get(scope) ?? [])];
   }
 
   /** What a session's caller may not change, under `sessions.endOnChange`. */
@@ -111,6 +119,6 @@ export class Hub<Member extends Active> {
   }
 
   #cutOff({ key }: GuardSession): void {
-    for (const member of [...(this.active.get(key) ?? [])]) member.refuse(NO_SUCH_SESSION);
+    for (const member of this.active(key)) member.refuse(NO_SUCH_SESSION);
   }
 }

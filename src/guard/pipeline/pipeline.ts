@@ -127,7 +127,7 @@ export class Pipeline {
   async close(): Promise<void> {
     const { sessions, upstream } = this.#hub;
     clearInterval(this.#timer);
-    for (const relay of this.#relays()) {
+    for (const relay of this.#hub.active()) {
       if (relay.work === 'stream') relay.close();
       else relay.refuse(SHUTTING_DOWN);
     }
@@ -166,7 +166,7 @@ export class Pipeline {
 
   /** Handles what speaks of another request. True if the upstream is not to see it. */
   #absorbs(relay: Relay, call: Call): boolean {
-    const { questions, serverRequests, active, flights } = this.#hub;
+    const { questions, serverRequests, flights } = this.#hub;
     const { message } = call.envelope;
     const { scope } = relay;
     // An upstream without sessions cannot tell whose request an id names.
@@ -178,7 +178,7 @@ export class Pipeline {
     }
     if (call.method !== 'notifications/cancelled') return false;
     const { requestId } = call.params;
-    const target = [...(active.get(scope) ?? [])].find(({ ticket }) => ticket && ticket.id === requestId);
+    const target = this.#hub.active(scope).find(({ ticket }) => ticket && ticket.id === requestId);
     if (!target?.ticket) return shared || (flights.find(requestId)?.scope ?? scope) !== scope;
     const { wire } = target.ticket;
     const forwarded = flights.find(wire) === target;
@@ -205,13 +205,9 @@ export class Pipeline {
     return relay;
   }
 
-  #relays(): Relay[] {
-    return [...this.#hub.active.values()].flatMap((members) => [...members]);
-  }
-
   #keepAlive(): void {
     const now = Date.now();
-    for (const relay of this.#relays()) {
+    for (const relay of this.#hub.active()) {
       // A stream was opened with a token, and lasts no longer. The client opens it again with a fresh one.
       if (relay.work === 'stream' && relay.principal.expiresAt <= now) relay.close();
       else relay.keepAlive();

@@ -75,7 +75,6 @@ export class Relay implements Exchange, Sink, Flow {
 
   /** From here on the exchange keeps its session alive, and ends with it. */
   enter(session: GuardSession | undefined): void {
-    this.hub.leave(this);
     this.session = session;
     if (session) {
       this.scope = session.key;
@@ -293,9 +292,7 @@ export class Relay implements Exchange, Sink, Flow {
       );
     }
     if (!this.ticket) return this.close();
-    const listening = [...(this.hub.active.get(this.scope) ?? [])].some(
-      (other) => !other.call && other.reply.streaming,
-    );
+    const listening = this.hub.active(this.scope).some((other) => !other.call && other.reply.streaming);
     // A server that only acknowledges the request sends the response on the session's stream.
     if (!listening || reply.streaming) this.refuse(upstreamFailed('The upstream sent no response'));
   }

@@ -1,6 +1,7 @@
 import { isObject, type JsonObject } from '../../base/json.js';
 import { type Envelope, envelopeOf, revised } from '../../protocol/envelope.js';
 import { ERROR_CODE, isRequest, isResponse, type RpcNotification } from '../../protocol/jsonrpc.js';
+import { BusyMap } from '../pipeline/busy-map.js';
 import type { Caller } from '../pipeline/caller.js';
 import { SUBSCRIPTION_ID } from '../pipeline/flights.js';
 import type { Sink, UpstreamFlow, UpstreamRequest } from '../pipeline/ports.js';
@@ -22,6 +23,7 @@ export interface LineEvents {
 }
 
 interface Pending {
+  key: string;
   sink: Sink;
   request: UpstreamRequest;
   method: string;
@@ -50,8 +52,8 @@ export class Channel implements LineEvents {
   readonly line: Line;
   usedAt = Date.now();
   /** By id, which the pipeline has made unique. */
-  readonly #pending = new Map<string, Pending>();
-  readonly #byToken = new Map<unknown, Pending>();
+  readonly #pending = new BusyMap<string, Pending>();
+  readonly #byToken = new BusyMap<unknown, Pending>();
   readonly #paused = new Set<Sink>();
   /** What the server said while no stream was open. */
   readonly #backlog: Envelope[] = [];
@@ -78,13 +80,13 @@ export class Channel implements LineEvents {
       return ENDED_FLOW;
     }
     const key = String(message.id);
-    const pending: Pending = { sink, request, method: message.method };
+    const pending: Pending = { key, sink, request, method: message.method };
     this.#pending.set(key, pending);
     this.line.write(this.#withOwnToken(envelope, message.params, pending), caller, (failure) => {
-      if (this.#forget(key, pending)) sink.end(failure);
+      if (this.#forget(pending)) sink.end(failure);
     });
     return this.#flowOf(sink, () => {
-      if (!this.#forget(key, pending) || request.era !== 'modern') return;
+      if (!this.#forget(pending) || request.era !== 'modern') return;
       // On HTTP the client cancels by leaving, and on a shared line by saying so (stdio, Cancellation).
       const params = { requestId: message.id };
       this.line.write(
@@ -101,13 +103,12 @@ export class Channel implements LineEvents {
       this.#route(envelope, message);
       return;
     }
-    const key = String(message.id);
-    const pending = this.#pending.get(key);
+    const pending = this.#pending.get(String(message.id));
     if (!pending) {
       this.#stream?.event({ envelope });
       return;
     }
-    this.#forget(key, pending);
+    this.#forget(pending);
     const status = message.error && pending.request.era === 'modern' && MODERN_STATUS.get(message.error.code);
     if (status) pending.sink.head({ status });
     pending.sink.event({ envelope });
@@ -115,10 +116,9 @@ export class Channel implements LineEvents {
   }
 
   closed(failure: Refusal): void {
-    const sinks = [...this.#pending.values()].map(({ sink }) => sink);
-    this.#pending.clear();
+    const unanswered = this.#pending.values().filter((pending) => this.#forget(pending));
     this.#onClosed();
-    for (const sink of sinks) sink.end(failure);
+    for (const { sink } of unanswered) sink.end(failure);
     this.#stream?.end();
   }
 
@@ -155,7 +155,7 @@ export class Channel implements LineEvents {
     const meta = metaOf(params);
     const own = meta.progressToken;
     if (own === undefined) return envelope;
-    const wire = this.#byToken.has(own) ? crypto.randomUUID() : own;
+    const wire = this.#byToken.get(own) ? crypto.randomUUID() : own;
     pending.token = { own, wire };
     this.#byToken.set(wire, pending);
     if (wire === own) return envelope;
@@ -165,7 +165,8 @@ export class Channel implements LineEvents {
     });
   }
 
-  #forget(key: string, pending: Pending): boolean {
+  #forget(pending: Pending): boolean {
+    const { key } = pending;
     if (this.#pending.get(key) !== pending) return false;
     this.usedAt = Date.now();
     if (pending.token) this.#byToken.delete(pending.token.wire);
@@ -196,8 +197,8 @@ export class Channel implements LineEvents {
   }
 
   #latestCall(): Sink | undefined {
-    return [...this.#pending.values()].findLast(
-      ({ request, method }) => !request.quiet && method !== 'subscriptions/listen',
-    )?.sink;
+    return this.#pending
+      .values()
+      .findLast(({ request, method }) => !request.quiet && method !== 'subscriptions/listen')?.sink;
   }
 }

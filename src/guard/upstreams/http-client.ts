@@ -4,7 +4,6 @@ import type { HeaderMap } from '../pipeline/refusal.js';
 import { HttpReply, type ReplyOptions } from './http-reply.js';
 
 const MAX_REDIRECTS = 3;
-const DRAIN_MS = 2000;
 
 export interface HttpTarget {
   url: string;
@@ -31,8 +30,7 @@ export class HttpClient {
   readonly #origin: string;
   /** A pool looks through its connections for a free one, so open streams are kept out of the calls' way. */
   readonly #pools: { calls: Pool; streams: Pool };
-  readonly #draining = new Set<HttpReply>();
-  readonly #timer: NodeJS.Timeout;
+
   #path: string;
 
   constructor(target: HttpTarget) {
@@ -43,11 +41,6 @@ export class HttpClient {
     this.#origin = origin;
     this.#path = pathname + search;
     this.#pools = { calls: new Pool(origin, options), streams: new Pool(origin, options) };
-    let overdue: HttpReply[] = [];
-    this.#timer = setInterval(() => {
-      for (const reply of overdue) reply.abort();
-      overdue = [...this.#draining];
-    }, DRAIN_MS).unref();
   }
 
   /** The path of a location that the upstream names, unless it lies on another origin. */
@@ -63,7 +56,7 @@ export class HttpClient {
     let redirects = 0;
     const reply = new HttpReply(sink, {
       maxBytes: this.target.maxReplyBytes,
-      draining: this.#draining,
+
       interpret,
       onEndpoint,
       redirect: (location) => {
@@ -80,7 +73,6 @@ export class HttpClient {
   }
 
   async close(): Promise<void> {
-    clearInterval(this.#timer);
     await Promise.all([this.#pools.calls.destroy(), this.#pools.streams.destroy()]);
   }
 }

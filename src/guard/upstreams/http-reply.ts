@@ -13,6 +13,7 @@ import { type HeaderMap, type Refusal, upstreamFailed } from '../pipeline/refusa
 /** The upstream's other headers describe the upstream, or would undo the guard's own. */
 const PASSED_HEADERS = ['www-authenticate', 'retry-after', 'allow'];
 
+const DRAIN_MS = 2000;
 const ABORTED = new Error('aborted');
 
 export interface ReplyOptions {
@@ -21,8 +22,7 @@ export interface ReplyOptions {
   interpret?(status: number, body: string): Refusal | undefined;
   /** Sends the request again if the location may be followed. */
   redirect(location: string): boolean;
-  /** Replies that still have to end, though nobody reads them. */
-  draining: Set<HttpReply>;
+
   /** Takes the `endpoint` event of legacy HTTP+SSE. */
   onEndpoint?(url: string): void;
 }
@@ -50,6 +50,7 @@ export class HttpReply implements Dispatcher.DispatchHandler, UpstreamFlow {
   #events: { parser: EventSourceParser; text: StringDecoder } | undefined;
   #chunks: Buffer[] = [];
   #size = 0;
+  #drainTimer: NodeJS.Timeout | undefined;
 
   constructor(sink: Sink, options: ReplyOptions) {
     this.#sink = sink;
@@ -70,7 +71,7 @@ export class HttpReply implements Dispatcher.DispatchHandler, UpstreamFlow {
   abort(): void {
     if (this.#state === 'ended') return;
     this.#state = 'ended';
-    this.#options.draining.delete(this);
+    clearTimeout(this.#drainTimer);
     this.#inflate?.destroy();
     this.#controller?.abort(ABORTED);
   }
@@ -79,7 +80,7 @@ export class HttpReply implements Dispatcher.DispatchHandler, UpstreamFlow {
   release(): void {
     if (this.#state !== 'reading') return;
     this.#state = 'released';
-    this.#options.draining.add(this);
+    this.#drainTimer = setTimeout(() => this.abort(), DRAIN_MS);
     this.resume();
   }
 
@@ -173,7 +174,7 @@ export class HttpReply implements Dispatcher.DispatchHandler, UpstreamFlow {
 
   #finish(): void {
     const reading = this.#state === 'reading';
-    if (this.#state === 'released') this.#options.draining.delete(this);
+    clearTimeout(this.#drainTimer);
     this.#state = 'ended';
     if (reading) this.#sink.end(this.#events ? undefined : this.#deliverBody());
   }
