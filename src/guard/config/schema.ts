@@ -7,7 +7,7 @@ import { handlesSchema } from './handles.js';
 import { limitsSchema } from './limits.js';
 import { toolsSchema } from './tools.js';
 
-const ADDRESS = /^(?:(\[[\da-f:.]+\]|[\w.-]+)?:)?(\d{1,5})$/i;
+const ADDRESS = /^(?:(\[[\da-f:.]+\]|[\w.-]+):)?(\d{1,5})$/i;
 
 /** `HOST:PORT`, or a port alone, which is on loopback. */
 export function splitAddress(address: string | number): { host: string; port: number } {

@@ -1,7 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Transform } from 'node:stream';
-import { StringDecoder } from 'node:string_decoder';
-import { createParser, type EventSourceParser } from 'eventsource-parser';
+import { eventReader, lineReader, type StreamReader, startsLines, withoutBom } from './bodies.js';
 import type { Dispatcher } from 'undici';
 import { decoderFor, mediaType } from '../../protocol/content.js';
 import { envelopesIn } from '../../protocol/envelope.js';
@@ -14,6 +13,7 @@ import { type HeaderMap, type Refusal, upstreamFailed } from '../pipeline/refusa
 const PASSED_HEADERS = ['www-authenticate', 'retry-after', 'allow'];
 
 const DRAIN_MS = 2000;
+const LINE_FEED = Buffer.from('\n');
 const ABORTED = new Error('aborted');
 
 export interface ReplyOptions {
@@ -25,11 +25,6 @@ export interface ReplyOptions {
 
   /** Takes the `endpoint` event of legacy HTTP+SSE. */
   onEndpoint?(url: string): void;
-}
-
-/** `fetch` skips it, so clients work with servers that send one. */
-function withoutBom(bytes: Buffer): Buffer {
-  return bytes[0] === 0xef && bytes[1] === 0xbb ? bytes.subarray(3) : bytes;
 }
 
 function passedHeaders(headers: IncomingHttpHeaders): HeaderMap {
@@ -47,7 +42,7 @@ export class HttpReply implements Dispatcher.DispatchHandler, UpstreamFlow {
   #head: ReplyHead = { status: 200 };
   #location: string | undefined;
   #inflate: Transform | undefined;
-  #events: { parser: EventSourceParser; text: StringDecoder } | undefined;
+  #stream: StreamReader | undefined;
   #chunks: Buffer[] = [];
   #size = 0;
   #drainTimer: NodeJS.Timeout | undefined;
@@ -103,9 +98,7 @@ export class HttpReply implements Dispatcher.DispatchHandler, UpstreamFlow {
     const session = headers[HEADER.session];
     const stream = status === 200 && mediaType(headers['content-type']) === 'text/event-stream';
     this.#head = {
-      status,
-      stream,
-      session: typeof session === 'string' ? session : undefined,
+      status, session: typeof session === 'string' ? session : undefined,
       headers: status >= 400 ? passedHeaders(headers) : undefined,
     };
     const inflate = decoderFor(headers['content-encoding']);
@@ -118,9 +111,7 @@ export class HttpReply implements Dispatcher.DispatchHandler, UpstreamFlow {
         .on('end', () => this.#finish())
         .on('error', (error) => this.#fail(upstreamFailed("The upstream's reply is damaged", error)));
     }
-    if (!stream || this.#state !== 'reading') return;
-    this.#events = { parser: this.#createParser(), text: new StringDecoder() };
-    this.#sink.head(this.#head);
+    if (stream && this.#state === 'reading') this.#startStream(eventReader(this.#sink, this.#options.maxBytes, this.#options.onEndpoint));
   }
 
   onResponseData(controller: Dispatcher.DispatchController, chunk: Buffer): void {
@@ -143,45 +134,34 @@ export class HttpReply implements Dispatcher.DispatchHandler, UpstreamFlow {
     this.#fail(upstreamFailed('The upstream cannot be reached, or broke off its reply', error));
   }
 
-  #createParser(): EventSourceParser {
-    const sink = this.#sink;
-    return createParser({
-      maxBufferSize: this.#options.maxBytes,
-      onEvent: ({ event = 'message', data, id }) => {
-        if (event === 'endpoint') this.#options.onEndpoint?.(data);
-        const envelopes = event === 'message' && data !== '' ? envelopesIn(data) : [];
-        // An event with an id and no data primes the client to resume (Transports, Sending Messages).
-        if (envelopes.length === 0 && id) sink.event({ id });
-        for (const envelope of envelopes)
-          sink.event({ envelope, id: envelope === envelopes.at(-1) ? id : undefined });
-      },
-      onRetry: (retry) => sink.event({ retry }),
-      onComment: (comment) => sink.event({ comment }),
-      onError: ({ type }) => type === 'max-buffer-size-exceeded' && this.#tooLarge(),
-    });
+  #startStream(reader: StreamReader): void {
+    this.#stream = reader;
+    this.#sink.head({ ...this.#head, stream: true });
   }
 
-  #read(chunk: Buffer): void {
+  #read(bytes: Buffer): void {
     if (this.#state !== 'reading') return;
-    if (this.#events) {
-      this.#events.parser.feed(this.#events.text.write(this.#size++ === 0 ? withoutBom(chunk) : chunk));
-      return;
-    }
-    this.#size += chunk.length;
-    if (this.#size > this.#options.maxBytes) this.#tooLarge();
-    else this.#chunks.push(chunk);
+    const { maxBytes } = this.#options;
+    const first = this.#size === 0;
+    const chunk = first ? withoutBom(bytes) : bytes;
+    this.#size += bytes.length;
+    if (first && !this.#stream && this.#head.status === 200 && startsLines(chunk)) this.#startStream(lineReader(this.#sink, maxBytes));
+    if (!this.#stream) this.#chunks.push(chunk);
+    if (!(this.#stream ? this.#stream(chunk) : this.#size <= maxBytes))
+      this.#fail(upstreamFailed(`The upstream's reply is larger than ${maxBytes} bytes`));
   }
 
   #finish(): void {
-    const reading = this.#state === 'reading';
-    clearTimeout(this.#drainTimer);
+    // The last line may lack its line feed.
+ if (this.#stream) this.#read(LINE_FEED);
+ const reading = this.#state === 'reading'; clearTimeout(this.#drainTimer);
     this.#state = 'ended';
-    if (reading) this.#sink.end(this.#events ? undefined : this.#deliverBody());
+    if (reading) this.#sink.end(this.#stream ? undefined : this.#deliverBody());
   }
 
   #deliverBody(): Refusal | undefined {
     const chunks = this.#chunks.splice(0);
-    const bytes = withoutBom(chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks));
+    const bytes = chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks);
     const text = bytes.toString();
     const { status } = this.#head;
     const refusal = status >= 400 ? this.#options.interpret?.(status, text) : undefined;
@@ -189,10 +169,6 @@ export class HttpReply implements Dispatcher.DispatchHandler, UpstreamFlow {
     this.#sink.head(this.#head);
     if (text !== '') for (const envelope of envelopesIn(text, bytes)) this.#sink.event({ envelope });
     return undefined;
-  }
-
-  #tooLarge(): void {
-    this.#fail(upstreamFailed(`The upstream's reply is larger than ${this.#options.maxBytes} bytes`));
   }
 
   #fail(failure: Refusal): void {

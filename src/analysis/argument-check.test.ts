@@ -1,0 +1,35 @@
+import { expect, it } from 'vitest';
+import { argumentCheck } from './argument-check.js';
+
+const passes = (property, value, rest = {}) =>
+  argumentCheck({ properties: { a: property }, ...rest })({ a: value }) === undefined;
+
+it.each([
+  ['http://json-schema.org/draft-07/schema#', { items: [{ type: 'string' }] }],
+  ['https://json-schema.org/draft/2019-09/schema', { items: [{ type: 'string' }] }],
+  ['https://json-schema.org/draft/2020-12/schema', { prefixItems: [{ type: 'string' }] }],
+  [undefined, { prefixItems: [{ type: 'string' }] }],
+  [undefined, { items: [{ type: 'string' }] }],
+])('reads a tuple under %s', ($schema, tuple) => {
+  const rest = { $schema, $id: 'the-same-for-all' };
+  expect([passes(tuple, ['x'], rest), passes(tuple, [1], rest)]).toEqual([true, false]);
+});
+
+it('ends on a pattern and a list that would keep a backtracking or pairwise check busy for hours', () => {
+  expect(passes({ pattern: '^(a+)+$' }, `${'a'.repeat(5000)}!`)).toBe(false);
+  const items = Array.from({ length: 50_000 }, (_, n) => ({ n, m: 0 }));
+  expect([
+    passes({ uniqueItems: true }, items),
+    passes({ uniqueItems: true }, [...items, { m: 0, n: 7 }]),
+  ]).toEqual([true, false]);
+});
+
+it('leaves a pattern with lookahead to the server, and checks the rest', () => {
+  const email = { type: 'string', pattern: '^(?!\\.).+@.+$' };
+  expect([passes(email, 'a@b'), passes(email, 1)]).toEqual([true, false]);
+});
+
+it('is not fooled by $async, and fetches no $ref', () => {
+  expect(passes({ type: 'string' }, 1, { $async: true })).toBe(false);
+  expect(argumentCheck({ $ref: 'https://example.com/schema.json' })).toBeInstanceOf(Error);
+});
