@@ -90,6 +90,7 @@ export async function createGuard({ name = 'middleware', ...options }: GuardOpti
     folder: process.cwd(),
     publicUrl,
     logTo: 2,
+    pinned: { clues: { name } },
     upstream: () =>
       httpUpstream({
         name,

@@ -4,6 +4,8 @@ import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { redactSecrets } from '../analysis/secrets/index.js';
 import { clip } from '../base/visible.js';
+import { Redactor } from '../client/redactor.js';
+import { launchOfTarget } from '../pins/launch.js';
 import { resolveTarget, type Target } from './config/resolve.js';
 import type { Config } from './config/schema.js';
 import { createListener, listen } from './http/listen.js';
@@ -57,15 +59,28 @@ export async function serviceFor(
 ): Promise<Service> {
   const { upstream } = config;
   const target = await resolveTarget(upstream, folder);
+
+  const redactor = new Redactor(
+    'url' in target
+      ? { url: new URL(target.url), headers: target.headers, launch: undefined }
+      : { url: undefined, headers: {}, launch: target.launch },
+    [],
+  );
   const forwarded = [...upstream.forwardHeaders, ...(upstream.token === 'forward' ? ['authorization'] : [])];
+  // An upstream that reads tokens itself may go on granting the scopes that a session was opened with.
+  const { endOnChange = upstream.token === 'forward' ? 'fewer-scopes' : 'never' } = config.sessions;
   return createService({
-    config,
+    config: { ...config, sessions: { endOnChange } },
     folder,
     publicUrl: new URL(config.publicUrl ?? `${origin}/mcp`),
     upstream: (log) => upstreamOf(target, config, log),
     forwardHeaders: forwarded.map((name) => name.toLowerCase()),
     trustReplay: upstream.trustReplay,
     logTo: 1,
+    pinned: {
+      clues: { name: upstream.name, launch: launchOfTarget('url' in target ? target.url : target.launch) },
+      redact: (value) => redactor.known(value),
+    },
     onDecision,
   });
 }

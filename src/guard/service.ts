@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { ResourceServer } from '../auth/resource-server.js';
+import type { Clues } from '../pins/find.js';
 import { openConfiguredStore } from './config/resolve.js';
 import type { ServiceConfig } from './config/schema.js';
 import { createPipeline } from './create-pipeline.js';
@@ -9,6 +10,7 @@ import { jsonLog } from './observe/json-log.js';
 import type { Decision, Log } from './observe/log.js';
 import type { Pipeline } from './pipeline/pipeline.js';
 import type { Upstream } from './pipeline/ports.js';
+import type { GateOptions } from './wrap/pin-gate.js';
 
 export interface ServiceParts {
   config: ServiceConfig;
@@ -16,6 +18,8 @@ export interface ServiceParts {
   folder: string;
   publicUrl: URL;
   upstream(log: Log): Upstream;
+  /** How to find the upstream in a lock, and hide its secrets as `pin` did. */
+  pinned: { clues: Clues; redact?: GateOptions['redact'] };
   forwardHeaders?: readonly string[];
   trustReplay?: boolean;
   /** The file descriptor of the log, where no file is named. */
@@ -49,8 +53,17 @@ export async function createService(parts: ServiceParts): Promise<Service> {
       onDecision?.(decision);
     },
   };
+  const { clues, redact } = parts.pinned;
+  const lock =
+    config.lock === undefined
+      ? undefined
+      : await (await import('./wrap/lock-controls.js')).lockControls(resolve(folder, config.lock), clues, {
+          log,
+          redact,
+        });
   const { store, replicated } = await openConfiguredStore(config.store, folder);
   const pipeline = await createPipeline({
+    ...lock,
     policy: config,
     upstream: parts.upstream(log),
     store,
@@ -75,6 +88,7 @@ export async function createService(parts: ServiceParts): Promise<Service> {
       await pipeline.drain();
       await front.close();
       await pipeline.close();
+      lock?.close();
       await Promise.all([store.close(), lines.close()]);
     },
   };

@@ -102,7 +102,10 @@ it.each([
 it.each([
   [{ 'content-type': 'Application/JSON; charset=utf-8', 'content-encoding': 'gzip' }, gzipSync],
   [{ 'content-type': 'application/json' }, (json) => `\ufeff${json}`],
-[{ 'content-type': 'application/json' }, (json) => `{"jsonrpc":"2.0","method":"notifications/message"}\n${json}`],
+  [
+    { 'content-type': 'application/json' },
+    (json) => `{"jsonrpc":"2.0","method":"notifications/message"}\n${json}`,
+  ],
   [
     { 'content-type': 'Text/Event-Stream; charset=utf-8', 'content-encoding': 'br' },
     (json) => brotliCompressSync(`data: ${json}\n\n`),

@@ -65,6 +65,7 @@ describe('a session', () => {
     await (await bob.open()).listen();
     await alice.open();
     await eventually(() => expect([...upstream.sessions]).toEqual(['session-1']));
+    expect(upstream.got('DELETE')[0].headers['x-bulwark-subject']).toBe('alice');
     expect((await alice.rpc('ping')).status).toBe(404);
     expect((await bob.rpc('ping')).status).toBe(200);
   });
@@ -93,6 +94,7 @@ describe('a session', () => {
 
   it.each([
     ['never', 200, 200],
+    ['fewer-scopes', 200, 404],
     ['scopes', 200, 404],
     ['token', 404, 404],
   ])('under endOnChange: %s', async (endOnChange, refreshed, narrowed) => {

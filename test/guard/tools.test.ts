@@ -1,7 +1,7 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { scratchFolder } from '../support/cli.js';
+import { runCli, scratchFolder } from '../support/cli.js';
 import { careless, said, tool } from './support/careless.js';
 import { guarded } from './support/guard.js';
 import { textOf } from './support/user.js';
@@ -54,6 +54,17 @@ describe('tools', () => {
     expect(
       textOf(await (await guarded(upstream.url, { tools: { allowPoisoned: ['add'] } })).alice.call('add')),
     ).toBe('ran add');
+  });
+
+  it('that differ from a lock are withheld', async () => {
+    const upstream = await careless({}, { tools: [tool('add', {}, { description: 'Adds.' })] });
+    const lock = join(scratchFolder(), 'bulwark.lock.json');
+    expect((await runCli(['pin', '--lock', lock, upstream.url])).code).toBe(0);
+    upstream.tools = [tool('add', {}, { description: 'Subtracts.' }), tool('extra')];
+    const { alice } = await guarded(upstream.url, { lock });
+    expect(await listed(alice)).toEqual(['echo', 'create_basket', 'add_item', 'delete_basket']);
+    expect((await alice.call('add')).result.isError).toBe(true);
+    expect(upstream.got('add')).toEqual([]);
   });
 
   it('that appear without a notification are found', async () => {

@@ -76,9 +76,11 @@ export const policySchema = z.strictObject({
   sessions: z
     .strictObject({
       endOnChange: z
-        .enum(['never', 'scopes', 'token'])
-        .default('never')
-        .describe('End a session when its owner comes with other scopes, or with any other token.'),
+        .enum(['never', 'fewer-scopes', 'scopes', 'token'])
+        .optional()
+        .describe(
+          "What change of its owner's token ends a session. Default: never, or fewer-scopes with upstream.token: forward.",
+        ),
     })
     .prefault({}),
   limits: limitsSchema.prefault({}),

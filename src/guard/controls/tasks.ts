@@ -15,7 +15,10 @@ const TASK_KEYS = new GovernedKeys(['taskId', 'taskIds', RELATED_TASK]);
 const DAY_MS = 86_400_000;
 
 const UNKNOWN_TASK = new Refusal('task-unknown', 'Task not found', { code: ERROR_CODE.invalidParams });
-const REMOVED_METHOD = new Refusal('method-unknown', 'Method not found', { status: 404, code: ERROR_CODE.methodNotFound });
+const REMOVED_METHOD = new Refusal('method-unknown', 'Method not found', {
+  status: 404,
+  code: ERROR_CODE.methodNotFound,
+});
 const TAKEN = new Refusal('task-taken', 'The result was withheld.', {
   detail: "The upstream gave out a task id that is another user's.",
 });
@@ -64,7 +67,7 @@ export function taskOwnership(store: Store, upstream: Upstream): Control {
   return {
     fromClient(call, exchange) {
       if (call.method === 'tasks/result' && call.era === 'modern') return REMOVED_METHOD;
- const named = tasksNamed(call);
+      const named = tasksNamed(call);
       // A notification speaks of a task that runs in the client.
       if (named.length === 0 || !isRequest(call.envelope.message)) return undefined;
       return andThen(

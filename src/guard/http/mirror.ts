@@ -38,7 +38,7 @@ export function checkMirrored(request: HttpRequest, { message }: Envelope): Refu
   const method = headerOf(request, HEADER.method);
   if (method === undefined ? required : method !== message.method) return mismatch('Mcp-Method');
   const name = headerOf(request, HEADER.name);
- if (name === undefined && (!required || message.method === 'tasks/result')) return undefined;
+  if (name === undefined && (!required || message.method === 'tasks/result')) return undefined;
   const expected = mirroredName(message.method, message.params);
   return expected === undefined || (name !== undefined && decodeMirrored(name) === expected)
     ? undefined

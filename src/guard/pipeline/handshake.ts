@@ -2,6 +2,7 @@ import { isObject } from '../../base/json.js';
 import type { MaybePromise } from '../../base/maybe-promise.js';
 import type { Envelope } from '../../protocol/envelope.js';
 import { HEADER } from '../../protocol/revisions.js';
+import { bindingOf } from './binding.js';
 import { resultIn } from './control.js';
 import type { ReplyHead } from './ports.js';
 import { Refusal } from './refusal.js';
@@ -53,7 +54,7 @@ export class Handshake extends Relay {
     const opened = await hub.openSession(caller, {
       upstream: head.session,
       elicits,
-      binding: hub.bindingOf(caller),
+      binding: bindingOf(hub.policy.sessions, caller.principal),
     });
     if (opened instanceof Refusal) return this.refuse(opened);
     if (this.done) return hub.endSession(opened.session, caller);

@@ -48,11 +48,15 @@ export class Hub<Member extends Active> {
   /** Requests that an upstream without sessions has made of each user. */
   readonly serverRequests = new LRUCache<string, true>({ max: 10_000 });
 
+  /** By owner. An upstream that checks identity ends a session only for its user, also when it has expired. */
+  readonly #lastCallers: LRUCache<string, Caller>;
+
   constructor({ policy, upstream, store, replicated, signer, log, controls }: HubOptions) {
     const { limits } = policy;
     this.policy = policy;
     this.upstream = upstream;
     this.log = log;
+    this.#lastCallers = new LRUCache({ maxSize: limits.sessions, sizeCalculation: () => 1 });
     this.chain = new Chain(controls);
     this.usage = new Usage(limits, replicated ? store : undefined);
     this.eventIds = new EventIds(signer);
@@ -64,9 +68,17 @@ export class Hub<Member extends Active> {
       onEnded: (session, reason) => {
         this.#cutOff(session);
         const { upstream: id } = session.data;
-        if (id !== undefined && reason !== 'displaced') void upstream.endSession(id);
+        if (id !== undefined && reason !== 'displaced')
+          void upstream.endSession(id, this.#lastCallers.get(session.owner));
       },
     });
+  }
+
+  /** Keeps a session alive until the result is called. */
+  hold(session: GuardSession, caller: Caller): () => void {
+    if (this.#lastCallers.get(session.owner)?.principal !== caller.principal)
+      this.#lastCallers.set(session.owner, caller);
+    return this.sessions.hold(session);
   }
 
   join(member: Member): void {
@@ -86,13 +98,6 @@ export class Hub<Member extends Active> {
   /** The exchanges in progress, of one scope or of all. */
   active(scope?: string): Member[] {
     return scope === undefined ? [...this.#active.values()].flat() : [...(this.#active.get(scope) ?? [])];
-  }
-
-  /** What a session's caller may not change, under `sessions.endOnChange`. */
-  bindingOf({ principal }: Caller): string | undefined {
-    const { endOnChange } = this.policy.sessions;
-    if (endOnChange === 'never') return undefined;
-    return endOnChange === 'token' ? principal.tokenDigest : [...principal.scopes].sort().join(' ');
   }
 
   /** If no session comes of it, the upstream's is ended. */

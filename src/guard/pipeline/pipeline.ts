@@ -5,6 +5,7 @@ import { type Envelope, envelopeOf, revised, withId } from '../../protocol/envel
 import { isRequest, isResponse } from '../../protocol/jsonrpc.js';
 import type { Limits } from '../config/limits.js';
 import { splitBatch } from './batch.js';
+import { keepsBinding } from './binding.js';
 import type { Caller, GuardSession } from './caller.js';
 import { callOf } from './chain.js';
 import type { Call } from './control.js';
@@ -141,7 +142,7 @@ export class Pipeline {
       if (relay.done) return;
       if (!session && sessionId !== undefined) return relay.refuse(NO_SUCH_SESSION);
       relay.enter(session);
-      const changed = session && session.data.binding !== hub.bindingOf(relay.caller);
+      const changed = session && !keepsBinding(hub.policy.sessions, relay.principal, session.data.binding);
       return changed ? hub.endSession(session, relay.caller) : next();
     };
     relay.run(() =>

@@ -73,7 +73,7 @@ export interface Upstream {
   readonly statePerUser: boolean;
   /** Never sends a message twice: a tool call may have had its effect. */
   send(request: UpstreamRequest, sink: Sink): UpstreamFlow;
-  /** Never rejects. Without a caller, the session has expired or been evicted. */
+  /** Never rejects. The caller is unknown for a session that was last used before a restart. */
   endSession(session: string, caller?: Caller): Promise<void>;
   close(): Promise<void>;
 }

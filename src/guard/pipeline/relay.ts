@@ -78,7 +78,7 @@ export class Relay implements Exchange, Sink, Flow {
     this.session = session;
     if (session) {
       this.scope = session.key;
-      this.#unhold = this.hub.sessions.hold(session);
+      this.#unhold = this.hub.hold(session, this.caller);
     }
     this.hub.join(this);
   }

@@ -18,7 +18,8 @@ export function eventReader(sink: Sink, maxBytes: number, onEndpoint?: (url: str
       const envelopes = event === 'message' && data !== '' ? envelopesIn(data) : [];
       // An event with an id and no data primes the client to resume (Transports, Sending Messages).
       if (envelopes.length === 0 && id) sink.event({ id });
-      for (const envelope of envelopes) sink.event({ envelope, id: envelope === envelopes.at(-1) ? id : undefined });
+      for (const envelope of envelopes)
+        sink.event({ envelope, id: envelope === envelopes.at(-1) ? id : undefined });
     },
     onRetry: (retry) => sink.event({ retry }),
     onComment: (comment) => sink.event({ comment }),

@@ -1,13 +1,12 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Transform } from 'node:stream';
-import { eventReader, lineReader, type StreamReader, startsLines, withoutBom } from './bodies.js';
 import type { Dispatcher } from 'undici';
 import { decoderFor, mediaType } from '../../protocol/content.js';
 import { envelopesIn } from '../../protocol/envelope.js';
-
 import { HEADER } from '../../protocol/revisions.js';
 import type { ReplyHead, Sink, UpstreamFlow } from '../pipeline/ports.js';
 import { type HeaderMap, type Refusal, upstreamFailed } from '../pipeline/refusal.js';
+import { eventReader, lineReader, type StreamReader, startsLines, withoutBom } from './bodies.js';
 
 /** The upstream's other headers describe the upstream, or would undo the guard's own. */
 const PASSED_HEADERS = ['www-authenticate', 'retry-after', 'allow'];
@@ -98,7 +97,8 @@ export class HttpReply implements Dispatcher.DispatchHandler, UpstreamFlow {
     const session = headers[HEADER.session];
     const stream = status === 200 && mediaType(headers['content-type']) === 'text/event-stream';
     this.#head = {
-      status, session: typeof session === 'string' ? session : undefined,
+      status,
+      session: typeof session === 'string' ? session : undefined,
       headers: status >= 400 ? passedHeaders(headers) : undefined,
     };
     const inflate = decoderFor(headers['content-encoding']);
@@ -111,7 +111,8 @@ export class HttpReply implements Dispatcher.DispatchHandler, UpstreamFlow {
         .on('end', () => this.#finish())
         .on('error', (error) => this.#fail(upstreamFailed("The upstream's reply is damaged", error)));
     }
-    if (stream && this.#state === 'reading') this.#startStream(eventReader(this.#sink, this.#options.maxBytes, this.#options.onEndpoint));
+    if (stream && this.#state === 'reading')
+      this.#startStream(eventReader(this.#sink, this.#options.maxBytes, this.#options.onEndpoint));
   }
 
   onResponseData(controller: Dispatcher.DispatchController, chunk: Buffer): void {
@@ -145,7 +146,8 @@ export class HttpReply implements Dispatcher.DispatchHandler, UpstreamFlow {
     const first = this.#size === 0;
     const chunk = first ? withoutBom(bytes) : bytes;
     this.#size += bytes.length;
-    if (first && !this.#stream && this.#head.status === 200 && startsLines(chunk)) this.#startStream(lineReader(this.#sink, maxBytes));
+    if (first && !this.#stream && this.#head.status === 200 && startsLines(chunk))
+      this.#startStream(lineReader(this.#sink, maxBytes));
     if (!this.#stream) this.#chunks.push(chunk);
     if (!(this.#stream ? this.#stream(chunk) : this.#size <= maxBytes))
       this.#fail(upstreamFailed(`The upstream's reply is larger than ${maxBytes} bytes`));
@@ -153,8 +155,9 @@ export class HttpReply implements Dispatcher.DispatchHandler, UpstreamFlow {
 
   #finish(): void {
     // The last line may lack its line feed.
- if (this.#stream) this.#read(LINE_FEED);
- const reading = this.#state === 'reading'; clearTimeout(this.#drainTimer);
+    if (this.#stream) this.#read(LINE_FEED);
+    const reading = this.#state === 'reading';
+    clearTimeout(this.#drainTimer);
     this.#state = 'ended';
     if (reading) this.#sink.end(this.#stream ? undefined : this.#deliverBody());
   }
