@@ -29,6 +29,11 @@ it('leaves a pattern with lookahead to the server, and checks the rest', () => {
   expect([passes(email, 'a@b'), passes(email, 1)]).toEqual([true, false]);
 });
 
+it('passes over the flags of older drafts, and checks the rest', () => {
+  const old = { type: 'number', minimum: 0, exclusiveMinimum: true, required: true };
+  expect([passes(old, 1), passes(old, -1), passes({ nullable: true }, 1)]).toEqual([true, false, true]);
+});
+
 it('is not fooled by $async, and fetches no $ref', () => {
   expect(passes({ type: 'string' }, 1, { $async: true })).toBe(false);
   expect(argumentCheck({ $ref: 'https://example.com/schema.json' })).toBeInstanceOf(Error);

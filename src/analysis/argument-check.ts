@@ -44,6 +44,12 @@ function dialectsOf({ $schema }: JsonObject): (typeof Ajv)[] {
   return [Ajv2020, Ajv];
 }
 
+/** Drops what drafts 3 and 4 and OpenAPI write as a flag, which Ajv refuses. The rest of the schema holds. */
+function withoutOldForms(this: JsonObject, key: string, value: unknown): unknown {
+  const old = /^(?:required|exclusiveM(?:in|ax)imum)$/.test(key) || (key === 'nullable' && !this.type);
+  return old && typeof value === 'boolean' ? undefined : value;
+}
+
 /** Each schema has an instance of its own, so that its `$id` cannot meet another's. */
 function compileAs(Dialect: typeof Ajv, schema: JsonObject): ValidateFunction {
   const ajv = new Dialect(OPTIONS).removeKeyword('id').removeKeyword('uniqueItems');
@@ -56,7 +62,7 @@ function compileAs(Dialect: typeof Ajv, schema: JsonObject): ValidateFunction {
       unique !== true || new Set(items.map((item) => canonicalize(item))).size === items.length,
   });
   // An asynchronous validator returns a promise, which would read as "valid".
-  return ajv.compile({ ...schema, $async: undefined });
+  return ajv.compile(JSON.parse(JSON.stringify({ ...schema, $async: undefined }, withoutOldForms)));
 }
 
 function compile(schema: JsonObject): ArgumentCheck | Error {

@@ -1,4 +1,5 @@
 import { sharedSecret } from '../store/secret.js';
+import { namedTools } from './config/named-tools.js';
 import { approvals } from './controls/approval.js';
 import { argumentRules } from './controls/argument-rules.js';
 import { HandlesControl } from './controls/handles/control.js';
@@ -55,7 +56,13 @@ export async function createPipeline(parts: PipelineParts): Promise<Pipeline> {
     lacksScope && privateCaching,
     quietErrors,
     !tools.allowPoisonedInstructions && poisonedInstructions(log),
-    new ToolsControl({ config: tools, judges, log, lacksScope: lacksScope ?? (() => NO_SCOPES) }),
+    new ToolsControl({
+      config: tools,
+      restricted: namedTools(policy),
+      judges,
+      log,
+      lacksScope: lacksScope ?? (() => NO_SCOPES),
+    }),
     mirroredArguments,
     rules.some((rule) => Object.keys(rule.arguments).length > 0) && argumentRules(tools),
     Object.keys(policy.handles).length > 0 && new HandlesControl(policy, store, upstream, log),

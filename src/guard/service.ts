@@ -1,6 +1,8 @@
 import { resolve } from 'node:path';
 import { ResourceServer } from '../auth/resource-server.js';
 import type { Clues } from '../pins/find.js';
+import { ownerKey, tupleKey } from '../store/keys.js';
+import { NEVER, type Store } from '../store/store.js';
 import { openConfiguredStore } from './config/resolve.js';
 import type { ServiceConfig } from './config/schema.js';
 import { createPipeline } from './create-pipeline.js';
@@ -37,6 +39,17 @@ export interface Service {
   close(): Promise<void>;
 }
 
+/** A changed URL or command leaves every handle without an owner, and nothing else would say why. */
+async function noticeNewName(store: Store, name: string, log: Log): Promise<void> {
+  const names = store.table('upstreams');
+  const { outcome } = await names.add({ key: tupleKey(name), owner: ownerKey(), data: '', expiresAt: NEVER });
+  if (outcome !== 'added' || (await names.count()) === 1) return;
+  log.notice(
+    'upstream-new',
+    'The store holds grants of another upstream, which do not apply to this one. If the server has only moved, set upstream.name to its earlier URL, or to its earlier command as a JSON list.',
+  );
+}
+
 /** Everything between an HTTP request and the upstream, for the proxy and the middleware alike. */
 export async function createService(parts: ServiceParts): Promise<Service> {
   const { config, folder, publicUrl, forwardHeaders = [], trustReplay, onDecision } = parts;
@@ -62,10 +75,11 @@ export async function createService(parts: ServiceParts): Promise<Service> {
           redact,
         });
   const { store, replicated } = await openConfiguredStore(config.store, folder);
+  const upstream = parts.upstream(log);
   const pipeline = await createPipeline({
     ...lock,
     policy: config,
-    upstream: parts.upstream(log),
+    upstream,
     store,
     replicated,
     trustReplay,
@@ -75,6 +89,7 @@ export async function createService(parts: ServiceParts): Promise<Service> {
     await store.close();
     throw error;
   });
+  if (Object.keys(config.handles).length > 0) await noticeNewName(store, upstream.name, log);
   const front = new Front({ config, publicUrl, auth, pipeline, log, forwardHeaders });
   return {
     front,

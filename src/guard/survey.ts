@@ -1,18 +1,15 @@
 import { isObject } from '../base/json.js';
 import { inspect } from '../client/inspect.js';
 import type { Listing } from '../protocol/listing.js';
+import { namedTools } from './config/named-tools.js';
 import type { Target } from './config/resolve.js';
 import type { Policy } from './config/schema.js';
 import { undeclaredHandles } from './controls/handles/undeclared.js';
 import { fits } from './controls/names.js';
 
 /** Names in the configuration that match no tool: a misspelt one protects nothing. */
-function unmatched({ handles, tools: config }: Policy, { tools }: Listing): string[] {
-  const inHandles = Object.values(handles).flatMap(({ created, used, released }) =>
-    [...created, ...used, ...released].flatMap(({ tool }) => tool ?? []),
-  );
-  const names = new Set([...inHandles, ...config.deny, ...Object.keys(config.rules)]);
-  return [...names].filter((pattern) => !tools.some(({ name }) => fits(pattern, name)));
+function unmatched(policy: Policy, { tools }: Listing): string[] {
+  return namedTools(policy).filter((pattern) => !tools.some(({ name }) => fits(pattern, name)));
 }
 
 function missingArguments({ handles, tools: config }: Policy, { tools }: Listing): string[] {

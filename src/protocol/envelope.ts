@@ -19,13 +19,19 @@ export function batchTexts(text: string): string[] {
   return [...membersOf(text).values()].map(({ start, end }) => text.slice(start, end));
 }
 
+/** A client could take a message with both a method and a result for either. */
+function isSound(value: unknown): value is RpcMessage {
+  if (!isMessage(value) || ('id' in value && value.id !== null && typeof value.id === 'object')) return false;
+  return !('method' in value && ('result' in value || 'error' in value));
+}
+
 /** The messages in a line, event or body from a server. Anything else gives none. */
 export function envelopesIn(text: string, bytes?: Buffer): Envelope[] {
   const value = tryParseJson(text);
-  if (!Array.isArray(value)) return isMessage(value) ? [{ message: value, text, bytes }] : [];
+  if (!Array.isArray(value)) return isSound(value) ? [{ message: value, text, bytes }] : [];
   return batchTexts(text).flatMap((text, index) => {
     const message: unknown = value[index];
-    return isMessage(message) ? [{ message, text }] : [];
+    return isSound(message) ? [{ message, text }] : [];
   });
 }
 

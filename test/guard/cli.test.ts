@@ -162,6 +162,8 @@ describe('a configuration', () => {
     ['publicUrl: https://mcp.example.com/mcp', /line 2.*loopback only/],
     ['tools: { rules: { a: { scopes: [x] } } }', /Scopes need auth/],
     ['auth:', /line 2.*auth/],
+    ['store: 127.0.0.1:6379', /line 2.*redis:/],
+    ['handles: { a: { used: [{ tool: b, argument: $.id }] } }', /Write a name, or a path/],
     ['handles: { a: { used: [{ tool: b }] } }', /exactly one of argument, resource/],
     [
       'handles: { a: { created: [{ tool: b, pattern: "(?=x)" }], used: [{ tool: b, argument: c }] } }',

@@ -94,6 +94,24 @@ describe('a handle', () => {
     ).toBe(-32602);
   });
 
+  it('is guarded in completions, and granted from a link', async () => {
+    const link = { content: [{ type: 'resource_link', uri: 'basket://b2/items' }] };
+    const { bob } = await shop(
+      { create_basket: () => link, 'completion/complete': () => ({ completion: { values: ['b1', 'b2'] } }) },
+      {
+        created: [{ tool: 'create_basket', pattern: 'basket://(\\w+)' }],
+        used: [{ resource: 'basket://{id}/items' }, { prompt: 'review', argument: 'key' }],
+      },
+    );
+    await create(bob);
+    for (const ref of [{ uri: 'basket://{key}/items' }, { name: 'review' }]) {
+      const complete = (name, context) =>
+        bob.rpc('completion/complete', { ref, argument: { name, value: '' }, context });
+      expect((await complete('key')).result.completion.values).toEqual(['b2']);
+      expect((await complete('item', { arguments: { key: 'b1' } })).error.code).toBe(-32602);
+    }
+  });
+
   it('tells long numbers apart', async () => {
     const { alice } = await shop({ create_basket: () => said('{"basket_id": 9007199254740993}') });
     await create(await alice.open());
@@ -143,7 +161,8 @@ describe('minting', () => {
   });
 
   it.each([
-    [{ id: 'b1' }, 'b1'],
+    [{ title: 'b1' }, 'b1'],
+    [{ basketId: 7 }, 7],
     [{ from: ' Older-Basket' }, 'older-basket'],
     [{ a: [{ b: 'svc:older-basket' }] }, 'older-basket'],
   ])('grants nothing from an echo of %j', async (args, basket_id) => {
@@ -152,9 +171,9 @@ describe('minting', () => {
     expect(await holds(mallory, basket_id)).toBe(false);
   });
 
-  it('does not take a quantity for an echo', async () => {
+  it('does not take a quantity, or the id of something else, for an echo', async () => {
     const { alice } = await shop({ create_basket: () => structured({ basket_id: 1 }) });
-    await create(alice, { size: 1 });
+    await create(alice, { size: 1, store_id: '1' });
     expect([await holds(alice, 1), await holds(alice, '1')]).toEqual([true, true]);
   });
 

@@ -52,7 +52,10 @@ it('carries on where a list answers -32601', async () => {
     void response
       .writeHead(404)
       .end(JSON.stringify({ jsonrpc: '2.0', id: message.id, error: { code: -32601, message: 'no' } }));
-  const { alice } = await guarded((await careless({ 'tools/list': missing, 'prompts/list': missing })).url);
+  const { alice } = await guarded((await careless({ 'tools/list': missing, 'prompts/list': missing })).url, {
+    tools: { deny: ['drop'] },
+  });
+  expect((await alice.call('Drop')).error.code).toBe(-32602);
   expect((await (await alice.open()).rpc('prompts/list')).error.code).toBe(-32601);
   expect(textOf(await alice.call('anything'))).toBe('ran anything');
 });
@@ -196,6 +199,20 @@ it.each([
     session === 'session-1' && response.writeHead(status).end(body);
   expect((await alice.call('echo')).status).toBe(404);
   expect((await (await alice.open()).call('echo')).status).toBe(200);
+});
+
+it.each([
+  [400, -32602],
+  [404, -32002],
+])('keeps the session where a %i with %i speaks of the request', async (status, code) => {
+  const error = { code, message: 'No such session in the programme' };
+  const upstream = await careless({
+    find: ({ response, message }) =>
+      void response.writeHead(status).end(JSON.stringify({ jsonrpc: '2.0', id: message.id, error })),
+  });
+  const { alice } = await guarded(upstream.url);
+  expect((await (await alice.open()).call('find')).error).toEqual(error);
+  expect((await alice.rpc('ping')).status).toBe(200);
 });
 
 it('tells the upstream when the client vanishes mid-call', async () => {

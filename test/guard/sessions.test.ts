@@ -70,13 +70,20 @@ describe('a session', () => {
     expect((await bob.rpc('ping')).status).toBe(200);
   });
 
-  it('is refused with Retry-After only when all are busy, and none is left upstream', async () => {
-    const upstream = await careless();
+  it('is refused with Retry-After only when all have a call in flight, and none is left upstream', async () => {
+    const upstream = await careless({ hang: ({ response }) => void openStream(response) });
     const { alice, user } = await guarded(upstream.url, { limits: { sessionsPerUser: 1 } });
-    await (await alice.open()).listen();
+    await (await alice.open()).start('tools/call', { name: 'hang' });
     const { opening } = await user('alice').open();
     expect([opening.status, opening.headers['retry-after']]).toEqual([503, '5']);
     await eventually(() => expect(upstream.sessions.size).toBe(1));
+  });
+
+  it('gives way to a newer one of its user, if its client has only left a stream open', async () => {
+    const { alice, user } = await guarded((await careless()).url, { limits: { sessionsPerUser: 1 } });
+    const stream = await (await alice.open()).listen();
+    expect((await user('alice').open()).opening.status).toBe(200);
+    await stream.done;
   });
 
   it('is not kept for an initialize that fails', async () => {
@@ -168,14 +175,17 @@ describe('resumption', () => {
     await eventually(() => expect(notesIn(second)).toEqual(['two', 'three']));
   });
 
-  it('asks the upstream for a replay after it closed the stream itself', async () => {
+  it('asks the upstream for a replay after it closed the stream itself, and drops what was sent to others', async () => {
     const upstream = await mixingUpstream();
-    const { alice } = await guarded(upstream.url);
+    const { alice, bob } = await guarded(upstream.url);
     const first = await (await alice.open()).listen();
     upstream.tell('session-1', 'one');
     upstream.streams.get('session-1').end();
     upstream.streams.clear();
     await first.done;
+    const other = await (await bob.open()).listen();
+    upstream.tell('session-2', 'secret');
+    await eventually(() => expect(other.events).toHaveLength(1));
     upstream.tell('session-1', 'two');
     const second = await alice.listen(first.events[0].id);
     await eventually(() => expect(notesIn(second)).toEqual(['two']));

@@ -1,7 +1,9 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { runCli, scratchFolder } from '../support/cli.js';
+import { inspect } from '../../src/client/inspect.js';
+import { lockText } from '../../src/pins/lock-file.js';
+import { scratchFolder } from '../support/cli.js';
 import { careless, said, tool } from './support/careless.js';
 import { guarded } from './support/guard.js';
 import { textOf } from './support/user.js';
@@ -59,7 +61,7 @@ describe('tools', () => {
   it('that differ from a lock are withheld', async () => {
     const upstream = await careless({}, { tools: [tool('add', {}, { description: 'Adds.' })] });
     const lock = join(scratchFolder(), 'bulwark.lock.json');
-    expect((await runCli(['pin', '--lock', lock, upstream.url])).code).toBe(0);
+    writeFileSync(lock, lockText([{ name: 'shop', launch: {}, ...(await inspect(upstream.url)).listing }]));
     upstream.tools = [tool('add', {}, { description: 'Subtracts.' }), tool('extra')];
     const { alice } = await guarded(upstream.url, { lock });
     expect(await listed(alice)).toEqual(['echo', 'create_basket', 'add_item', 'delete_basket']);

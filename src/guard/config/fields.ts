@@ -5,7 +5,7 @@ import { messageOf } from '../../base/errors.js';
 export const text = z.string().min(1);
 
 export const valuePath = text.regex(
-  /^[^.[\]]+(\[\])*(\.[^.[\]]+(\[\])*)*$/,
+  /^(?!\$\.|\/|structuredContent\.)[^.[\]]+(\[\])*(\.[^.[\]]+(\[\])*)*$/,
   'Write a name, or a path such as order.id or items[].id',
 );
 

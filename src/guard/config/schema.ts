@@ -20,6 +20,7 @@ const address = z
   .union([text, z.int()], { error: ADDRESS_HELP })
   .refine((value) => splitAddress(value).port < 65_536, ADDRESS_HELP);
 
+const STORE_HELP = 'Write memory, a folder, a redis:// URL or { env: NAME }';
 const headerName = text.regex(/^[\w-]+$/, 'Not a header name');
 const settingOrSecret = z.union([z.string(), z.number(), z.boolean(), secretSourceSchema], {
   error: 'Write a value, { env: NAME } or { file: PATH }',
@@ -111,7 +112,9 @@ export const serviceSchema = policySchema.extend({
     .describe('Peers whose X-Forwarded-For is believed.'),
   lock: text.optional().describe('A lock file written by pin. Tools that differ from it are withheld.'),
   store: z
-    .union([text, secretSourceSchema], { error: 'Write memory, a folder, a redis:// URL or { env: NAME }' })
+    .union([text, secretSourceSchema], { error: STORE_HELP })
+    // Taken for a folder, either would give each replica a store of its own.
+    .refine((store) => typeof store !== 'string' || !/^\$|\$\{|^[\w.-]+:\d+$/.test(store), STORE_HELP)
     .default('.bulwark')
     .describe('memory, the folder of the embedded store, or a redis:// URL.'),
   log: z

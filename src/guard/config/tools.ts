@@ -37,6 +37,7 @@ export const toolsSchema = z.strictObject({
   deny: z.array(text).default([]).describe('These tools are never offered.'),
   allowPoisoned: z.array(text).default([]).describe('Offered even if their description reads as an attack.'),
   allowPoisonedInstructions: z.boolean().default(false).describe("The same for the server's instructions."),
+  checkArguments: z.boolean().default(true).describe("Hold arguments to the tool's inputSchema."),
   allowUnchecked: z
     .array(text)
     .default([])

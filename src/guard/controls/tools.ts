@@ -6,6 +6,7 @@ import { clip } from '../../base/visible.js';
 import type { Envelope } from '../../protocol/envelope.js';
 import { ERROR_CODE } from '../../protocol/jsonrpc.js';
 import type { Definition } from '../../protocol/listing.js';
+import { foldCase } from '../../protocol/strict-json.js';
 import type { ToolRule, ToolsConfig } from '../config/tools.js';
 import type { Log } from '../observe/log.js';
 import {
@@ -29,6 +30,8 @@ export type ToolJudge = (tool: Definition, page: Page) => Refusal | undefined;
 
 export interface ToolsOptions {
   config: ToolsConfig;
+  /** The names to which the policy ties a restriction. */
+  restricted: readonly string[];
   judges: readonly ToolJudge[];
   log: Log;
   /** The answer to a caller who lacks one of these scopes. */
@@ -51,7 +54,12 @@ function unknownTool(name: string, reason: string): Refusal {
 export class ToolsControl implements Control {
   readonly #options: ToolsOptions;
   readonly #catalog: Catalog;
-  readonly #policyOf: (name: string) => { offered: boolean; unchecked: boolean; scopes: string[] };
+  readonly #policyOf: (name: string) => {
+    offered: boolean;
+    lookAlike: boolean;
+    unchecked: boolean;
+    scopes: string[];
+  };
   readonly #noticed = new LRUCache<string, true>({ max: 10_000 });
 
   constructor(options: ToolsOptions) {
@@ -61,6 +69,9 @@ export class ToolsControl implements Control {
     this.#catalog = new Catalog(config.refreshSeconds * 1000);
     this.#policyOf = byName((name) => ({
       offered: fitsAny(config.allow, name) && !fitsAny(config.deny, name),
+      lookAlike: options.restricted.some(
+        (pattern) => !fits(pattern, name) && fits(foldCase(pattern), foldCase(name.trim())),
+      ),
       unchecked: fitsAny(config.allowUnchecked, name),
       scopes: rulesOf(name).flatMap((rule) => rule.scopes),
     }));
@@ -125,16 +136,18 @@ export class ToolsControl implements Control {
   }
 
   #check(call: Call, name: string, { pages, unsupported }: Listing): Refusal | undefined {
-    const { unchecked } = this.#policyOf(name);
+    const { unchecked, lookAlike } = this.#policyOf(name);
     call.tool = undefined;
     for (const page of pages) {
       const withheld = this.#judge(name, page);
       if (withheld) return withheld;
       call.tool ??= page.byName.get(name)?.[0];
     }
+    if (!call.tool && lookAlike) return unknownTool(name, 'tool-unknown');
     if (!call.tool && unsupported)
       return this.#judge(name, { tools: [], byName: new Map([[name, [{ name }]]]) });
     if (!call.tool) return unchecked ? undefined : unknownTool(name, 'tool-unknown');
+    if (!this.#options.config.checkArguments) return undefined;
     const check = argumentCheck(call.tool.inputSchema);
     if (check instanceof Error) {
       if (unchecked) return undefined;

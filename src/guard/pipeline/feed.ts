@@ -4,6 +4,12 @@ import type { HeaderMap } from './refusal.js';
 
 const KEEP = { events: 256, characters: 256 * 1024 };
 
+export interface FeedEvents {
+  /** The client has left, or come back. */
+  attended(byClient: boolean): void;
+  ended(): void;
+}
+
 /**
  * A session's own stream, which outlasts a client that may come back for it.
  *
@@ -16,14 +22,14 @@ export class Feed implements Downstream {
   flow: Flow | undefined;
   #client: Downstream | undefined;
   readonly #lingerMs: number;
-  readonly #onEnd: () => void;
+  readonly #events: FeedEvents;
   readonly #recent: StreamEvent[] = [];
   #size = 0;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(client: Downstream, lingerMs: number, onEnd: () => void) {
+  constructor(client: Downstream, lingerMs: number, events: FeedEvents) {
     this.#lingerMs = lingerMs;
-    this.#onEnd = onEnd;
+    this.#events = events;
     this.#attach(client);
   }
 
@@ -33,6 +39,7 @@ export class Feed implements Downstream {
 
   resume(client: Downstream, lastEventId: string | undefined): void {
     clearTimeout(this.#timer);
+    this.#events.attended(true);
     this.#attach(client);
     client.open();
     if (lastEventId === undefined) return;
@@ -80,6 +87,7 @@ export class Feed implements Downstream {
     };
     if (this.#recent.length === 0) stop();
     else {
+      this.#events.attended(false);
       this.flow?.resume();
       this.#timer = setTimeout(stop, this.#lingerMs).unref();
     }
@@ -89,7 +97,7 @@ export class Feed implements Downstream {
     const client = this.#client;
     this.#client = undefined;
     clearTimeout(this.#timer);
-    this.#onEnd();
+    this.#events.ended();
     return client;
   }
 }

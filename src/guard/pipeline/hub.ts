@@ -9,6 +9,7 @@ import { Chain } from './chain.js';
 import type { Control } from './control.js';
 import { EventIds } from './event-ids.js';
 import { Flights } from './flights.js';
+import { Heard } from './heard.js';
 import type { Upstream } from './ports.js';
 import { NO_SUCH_SESSION, type Refusal, tryLater } from './refusal.js';
 import type { Signer } from './signer.js';
@@ -28,6 +29,8 @@ export interface HubOptions {
 /** An exchange in progress, as the others see it. */
 export interface Active {
   readonly scope: string;
+  readonly session: GuardSession | undefined;
+  readonly call: unknown;
   refuse(refusal: Refusal): void;
 }
 
@@ -40,6 +43,7 @@ export class Hub<Member extends Active> {
   readonly usage: Usage;
   readonly eventIds: EventIds;
   readonly sessions: Sessions<SessionData>;
+  readonly heard = new Heard();
   readonly flights = new Flights<Member>();
   /** By scope. Lists, for the reason given at `BusyMap`. */
   readonly #active = new Map<string, Member[]>();
@@ -107,7 +111,15 @@ export class Hub<Member extends Active> {
   ): Promise<{ id: string; session: GuardSession } | Refusal> {
     let opened: Awaited<ReturnType<Sessions<SessionData>['open']>> | undefined;
     try {
-      opened = await this.sessions.open(caller.principal.owner, data, data.upstream);
+      const { owner } = caller.principal;
+      opened = await this.sessions.open(owner, data, data.upstream);
+      // A client that leaves its streams open must not lock its own user out.
+      const spare = 'full' in opened && opened.full === 'owner' ? this.#onlyListening(owner) : undefined;
+      if (spare) {
+        this.#cutOff(spare);
+        await this.endSession(spare, caller);
+        opened = await this.sessions.open(owner, data, data.upstream);
+      }
       return 'id' in opened ? opened : tryLater('sessions-full', 'Too many sessions are in use', 503, 5000);
     } finally {
       if (!(opened && 'id' in opened) && data.upstream !== undefined)
@@ -121,6 +133,15 @@ export class Hub<Member extends Active> {
     this.#cutOff(session);
     const { upstream } = session.data;
     if (ended && caller && upstream !== undefined) await this.upstream.endSession(upstream, caller);
+  }
+
+  /** The owner's oldest session that has a stream open and no call. */
+  #onlyListening(owner: string): GuardSession | undefined {
+    for (const members of this.#active.values()) {
+      const session = members[0]?.session;
+      if (session?.owner === owner && members.every(({ call }) => !call)) return session;
+    }
+    return undefined;
   }
 
   #cutOff({ key }: GuardSession): void {

@@ -197,9 +197,12 @@ export class Pipeline {
   #openFeed(caller: Caller, scope: string, client: Downstream): Relay {
     const { replicated, trustReplay } = this.#options;
     // A stream that lingered here would keep the client from opening one through another replica.
-    const feed = new Feed(client, replicated || trustReplay ? 0 : LINGER_MS, () => {
-      this.#feeds.delete(scope);
-      if (relay.endedUpstream && relay.reply.streaming) this.#polled.set(scope, true);
+    const feed = new Feed(client, replicated || trustReplay ? 0 : LINGER_MS, {
+      attended: (byClient) => relay.hold(byClient),
+      ended: () => {
+        this.#feeds.delete(scope);
+        if (relay.closedUpstream && relay.reply.streaming) this.#polled.set(scope, true);
+      },
     });
     const relay = new Relay(this.#hub, caller, feed, 'stream');
     this.#feeds.set(scope, feed);
@@ -212,6 +215,14 @@ export class Pipeline {
       // A stream was opened with a token, and lasts no longer. The client opens it again with a fresh one.
       if (relay.work === 'stream' && relay.principal.expiresAt <= now) relay.close();
       else relay.keepAlive();
+      if (this.#options.replicated && relay.work === 'stream') this.#confirmSession(relay).catch(() => {});
     }
+  }
+
+  /** Another replica may have ended the session. During an outage of the store the stream goes on. */
+  async #confirmSession(relay: Relay): Promise<void> {
+    const { sessionId, principal } = relay.caller;
+    if (!relay.session || sessionId === undefined) return;
+    if (!(await this.#hub.sessions.use(sessionId, principal.owner))) relay.refuse(NO_SUCH_SESSION);
   }
 }

@@ -1,5 +1,7 @@
 import { messageOf } from '../../base/errors.js';
+import type { Envelope } from '../../protocol/envelope.js';
 import { ERROR_CODE } from '../../protocol/jsonrpc.js';
+import type { Era } from '../../protocol/revisions.js';
 
 export type HeaderMap = Record<string, string>;
 
@@ -36,7 +38,7 @@ export class Refusal {
   }
 
   /** The JSON-RPC response. `id` is JSON text, and `toolResult` says which form a tool's error takes. */
-  responseText(id = 'null', toolResult?: 'legacy' | 'modern'): string {
+  responseText(id = 'null', toolResult?: Era): string {
     const { code, data, status } = this.options;
     const { message } = this;
     if (toolResult && code === undefined && status === undefined) {
@@ -49,6 +51,11 @@ export class Refusal {
     }
     const error = { code: code ?? (status ? TRANSPORT_ERROR : ERROR_CODE.invalidParams), message, data };
     return `{"jsonrpc":"2.0","id":${id},"error":${JSON.stringify(error)}}`;
+  }
+
+  response(id?: string, toolResult?: Era): Envelope {
+    const text = this.responseText(id, toolResult);
+    return { text, message: JSON.parse(text) };
   }
 }
 

@@ -1,86 +1,36 @@
-import { randomUUID } from 'node:crypto';
-import type { Principal } from '../../auth/principal.js';
 import type { JsonObject } from '../../base/json.js';
 import { andThen, type MaybePromise } from '../../base/maybe-promise.js';
-import { type Envelope, envelopeOf, idSource, withId } from '../../protocol/envelope.js';
+import { type Envelope, idSource, withId } from '../../protocol/envelope.js';
 import { isRequest, isResponse, type RpcResponse } from '../../protocol/jsonrpc.js';
-import type { Caller, GuardSession } from './caller.js';
+import type { Caller } from './caller.js';
 import type { Call, Exchange } from './control.js';
 import type { Resumption } from './event-ids.js';
-import { restoreId, type Ticket } from './flights.js';
+import { restoreId } from './flights.js';
 import type { Hub } from './hub.js';
-import { InOrder, type Step } from './in-order.js';
+
 import { DISCARD, ownRequest } from './own-request.js';
 import type { Downstream, Flow, ReplyHead, Sink, StreamEvent, UpstreamFlow } from './ports.js';
-import { NO_SUCH_SESSION, Refusal, undecided, upstreamFailed } from './refusal.js';
-import { Reply } from './reply.js';
+import { NO_SUCH_SESSION, Refusal, upstreamFailed } from './refusal.js';
 import type { Work } from './usage.js';
+import { Visit } from './visit.js';
 
 /** Events that may pile up behind a control that is waiting, before the upstream is paused. */
 const MAX_BACKLOG = 32;
 
-function parsed(text: string): Envelope {
-  return { text, message: JSON.parse(text) };
-}
-
 /** One exchange: sends a client's message upstream, and brings what comes back through the controls. */
-export class Relay implements Exchange, Sink, Flow {
-  readonly caller: Caller;
-  readonly principal: Principal;
-  readonly reply: Reply;
-  session: GuardSession | undefined;
-  scope: string;
-  call: Call | undefined;
-  /** Only a request has one. */
-  ticket: Ticket | undefined;
-  /** Absent for a request of the guard's own, which no limit, control or log line concerns. */
-  work: Work | undefined;
-  done = false;
-  /** What the log calls an exchange that has no message. */
-  label = 'GET';
-  /** Whether the upstream, not the client, ended the stream. */
-  endedUpstream = false;
-  protected readonly hub: Hub<Relay>;
+export class Relay extends Visit implements Exchange, Sink, Flow {
+  /** The upstream ended the stream, and did not break it off. */
+  closedUpstream = false;
+  protected override readonly hub: Hub<Relay>;
   protected flow: UpstreamFlow | undefined;
-  readonly #steps = new InOrder((error) => this.refuse(undecided(error)));
-  readonly #startedAt = performance.now();
-  #admitted = false;
-  #unhold: (() => void) | undefined;
+  #replayed = false;
   #resumable = false;
   #silent = false;
-  #question: string | undefined;
 
   constructor(hub: Hub<Relay>, caller: Caller, client: Downstream, work?: Work) {
+    super(caller, client, work);
     this.hub = hub;
-    this.caller = caller;
-    this.principal = caller.principal;
-    this.scope = caller.principal.owner;
-    this.work = work;
-    this.reply = new Reply(client);
     client.flow = this;
-  }
-
-  /** Whatever the step throws refuses the request. */
-  run(step: Step): void {
-    this.#steps.run(step);
-  }
-
-  /** Counts the exchange toward its user's limits, or refuses it. */
-  admit(): boolean {
-    const refusal = this.work && this.hub.usage.enter(this.principal.owner, this.work);
-    if (refusal) this.refuse(refusal);
-    else this.#admitted = true;
-    return this.#admitted;
-  }
-
-  /** From here on the exchange keeps its session alive, and ends with it. */
-  enter(session: GuardSession | undefined): void {
-    this.session = session;
-    if (session) {
-      this.scope = session.key;
-      this.#unhold = this.hub.hold(session, this.caller);
-    }
-    this.hub.join(this);
   }
 
   /** Sends the call upstream. */
@@ -105,7 +55,8 @@ export class Relay implements Exchange, Sink, Flow {
   /** Opens the session's stream, or takes up a broken one. */
   listen(lastEventId?: string): void {
     const session = this.session?.data.upstream;
-    this.#resumable = lastEventId !== undefined;
+    this.#replayed = lastEventId !== undefined;
+    this.#resumable = this.#replayed;
     this.flow = this.hub.upstream.send({ caller: this.caller, session, era: 'legacy', lastEventId }, this);
   }
 
@@ -115,7 +66,7 @@ export class Relay implements Exchange, Sink, Flow {
 
   event(event: StreamEvent): void {
     this.run(() => (this.done ? undefined : this.#onEvent(event)));
-    if (this.#steps.backlog !== MAX_BACKLOG) return;
+    if (this.steps.backlog !== MAX_BACKLOG) return;
     this.pause();
     this.run(() => this.resume());
   }
@@ -132,49 +83,10 @@ export class Relay implements Exchange, Sink, Flow {
     this.flow?.resume();
   }
 
-  abort(): void {
-    if (!this.done) this.finish(499);
-  }
-
-  /** Ends the exchange, and leaves the client, and the log line, to another. */
-  handOver(): void {
-    if (this.work) this.hub.usage.leave(this.principal.owner, this.work);
-    this.work = undefined;
-    this.finish(200);
-  }
-
   /** Writes a comment if nothing has been written since the last time. It turns a slow answer into a stream. */
   keepAlive(): void {
     if (this.#silent && !this.done && (this.ticket || this.reply.streaming)) this.#pass({ comment: '' });
     else this.#silent = true;
-  }
-
-  /** Ends the exchange without a response. */
-  close(): void {
-    if (this.done) return;
-    if (!this.reply.streaming && this.reply.status === 200) this.reply.status = 202;
-    this.finish(this.reply.status);
-    this.reply.close();
-  }
-
-  refuse(refusal: Refusal): void {
-    if (this.done) return;
-    const { reply, ticket, call } = this;
-    this.finish(refusal.status, refusal);
-    reply.status = ticket || refusal.status !== 200 ? refusal.status : 202;
-    reply.headers = refusal.options.headers;
-    if (!ticket && (reply.streaming || refusal.status === 200)) reply.close();
-    else
-      reply.conclude(
-        parsed(refusal.responseText(ticket?.source, call?.method === 'tools/call' ? call.era : undefined)),
-      );
-  }
-
-  /** Ends the exchange with a response that has passed the controls, or needs none. */
-  conclude(response: Envelope, eventId?: string): void {
-    if (this.done) return;
-    this.finish(this.reply.status, undefined, response);
-    this.reply.conclude(response, eventId);
   }
 
   askUpstream(method: string, params: JsonObject): Promise<RpcResponse | Refusal> {
@@ -185,16 +97,6 @@ export class Relay implements Exchange, Sink, Flow {
     });
   }
 
-  askClient(method: string, params: JsonObject): Promise<RpcResponse | undefined> {
-    if (this.done || !this.reply.open()) return Promise.resolve(undefined);
-    const id = `bulwark-${randomUUID()}`;
-    this.#question = id;
-    return new Promise<RpcResponse | undefined>((settle) => {
-      this.hub.questions.set(id, { scope: this.scope, settle });
-      this.reply.send({ envelope: envelopeOf({ jsonrpc: '2.0', id, method, params }) });
-    }).finally(() => this.hub.questions.delete(id));
-  }
-
   protected onHead({ status, stream, headers }: ReplyHead): MaybePromise<void> {
     if (this.done) return;
     if (!this.reply.streaming) this.reply.status = status;
@@ -202,29 +104,13 @@ export class Relay implements Exchange, Sink, Flow {
     if (stream) this.reply.open();
   }
 
-  /** Runs once, before the client is told. */
-  protected finish(status: number, refusal?: Refusal, response?: Envelope): void {
-    const { hub, call, ticket, work, flow } = this;
-    this.done = true;
-    hub.leave(this);
-    this.#unhold?.();
-    if (this.#question) hub.questions.get(this.#question)?.settle();
+  protected override finish(status: number, refusal?: Refusal, response?: Envelope): void {
+    const { call, ticket, flow } = this;
+    super.finish(status, refusal);
     if (response) flow?.release();
     else flow?.abort();
     const mayYetCome = !response && !refusal && call?.era === 'legacy';
-    if (ticket) hub.flights.end(ticket, this, mayYetCome ? call.envelope.text.length : undefined);
-    if (!work) return;
-    if (this.#admitted) hub.usage.leave(this.principal.owner, work);
-    const name = call?.method === 'tools/call' ? call.params.name : undefined;
-    hub.log.decision({
-      caller: this.caller,
-      session: this.session?.key,
-      method: call ? call.method || 'response' : this.label,
-      tool: typeof name === 'string' ? name : undefined,
-      status,
-      refusal,
-      ms: performance.now() - this.#startedAt,
-    });
+    if (ticket) this.hub.flights.end(ticket, this, mayYetCome ? call.envelope.text.length : undefined);
   }
 
   #onEvent(event: StreamEvent): MaybePromise<void> {
@@ -232,14 +118,18 @@ export class Relay implements Exchange, Sink, Flow {
     if (event.id) this.#resumable = true;
     if (!envelope) return this.#pass(event);
     if (isResponse(envelope.message)) return this.#onResponse(envelope, envelope.message.id, event.id);
-    if (!this.work) return;
+    if (
+      !this.work ||
+      (event.id && !this.hub.heard.admits(this.principal.owner, event.id, envelope, this.#replayed))
+    )
+      return;
     const restored = this.ticket ? restoreId(envelope, this.ticket) : envelope;
     return andThen(this.hub.chain.fromServer(restored, this), (judged) => {
       const { message, text } = envelope;
       const session = this.session?.data.upstream;
       if (judged instanceof Refusal) {
         if (!isRequest(message)) return;
-        const envelope = parsed(judged.responseText(idSource(text, message.id)));
+        const envelope = judged.response(idSource(text, message.id));
         this.hub.upstream.send({ caller: this.caller, session, era: 'legacy', envelope }, DISCARD);
         return;
       }
@@ -273,14 +163,14 @@ export class Relay implements Exchange, Sink, Flow {
     if (!asker.work) return;
     return andThen(this.hub.chain.fromServer(restoreId(envelope, asker.ticket), asker), (judged) =>
       this.#pass({
-        envelope: judged instanceof Refusal ? parsed(judged.responseText(asker.ticket?.source)) : judged,
+        envelope: judged instanceof Refusal ? judged.response(asker.ticket?.source) : judged,
       }),
     );
   }
 
   #onEnd(failure: Refusal | undefined): MaybePromise<void> {
     const { session, reply } = this;
-    this.endedUpstream = true;
+    this.closedUpstream = !failure;
     if (failure === NO_SUCH_SESSION && session) return this.hub.endSession(session);
     // The client can take up a stream that has ids, however it ended.
     if (this.#resumable && reply.streaming) return this.close();

@@ -65,8 +65,12 @@ export class Channel implements LineEvents {
     this.line = connect(this);
   }
 
-  get busy(): boolean {
-    return this.#pending.size > 0 || this.#stream !== undefined;
+  get calling(): boolean {
+    return this.#pending.size > 0;
+  }
+
+  get listening(): boolean {
+    return this.#stream !== undefined;
   }
 
   send(request: UpstreamRequest, sink: Sink): UpstreamFlow {
@@ -177,7 +181,9 @@ export class Channel implements LineEvents {
     const { method, params } = message;
     const subscription = metaOf(params)[SUBSCRIPTION_ID];
     if (subscription !== undefined) {
-      this.#pending.get(String(subscription))?.sink.event({ envelope });
+      this.#pending
+        .get(typeof subscription === 'object' ? '' : String(subscription))
+        ?.sink.event({ envelope });
       return;
     }
     const progress = method === 'notifications/progress';

@@ -85,7 +85,7 @@ export class Channels implements Upstream {
       clearTimeout(timer);
       sink.end(LEGACY_ONLY);
       flow.abort();
-      if (!channel.busy) void this.endSession(request.caller.principal.owner);
+      if (!channel.calling) void this.endSession(request.caller.principal.owner);
     };
     const timer = setTimeout(giveUp, DISCOVER_TIMEOUT_MS).unref();
     let unknownMethod = false;
@@ -132,10 +132,7 @@ export class Channels implements Upstream {
     for (const keys of donors) {
       // Nobody loses a line to a user who has more.
       if (keys.size < own.size) break;
-      const usedAt = (key: string): number => this.#channels.get(key)?.usedAt ?? 0;
-      const [oldest] = [...keys]
-        .filter((key) => !this.#channels.get(key)?.busy)
-        .sort((a, b) => usedAt(a) - usedAt(b));
+      const oldest = this.#spareOf(keys, keys === own);
       if (oldest === undefined) continue;
       void this.endSession(oldest);
       return true;
@@ -143,12 +140,25 @@ export class Channels implements Upstream {
     return false;
   }
 
+  /** A line with an open stream goes last, and only to make room for its own user. */
+  #spareOf(keys: Set<string>, evenListening: boolean): string | undefined {
+    const spare = [...keys].flatMap((key) => {
+      const channel = this.#channels.get(key);
+      return channel && !channel.calling && (evenListening || !channel.listening) ? [{ key, channel }] : [];
+    });
+    spare.sort(
+      (a, b) =>
+        Number(a.channel.listening) - Number(b.channel.listening) || a.channel.usedAt - b.channel.usedAt,
+    );
+    return spare[0]?.key;
+  }
+
   /** A session's line ends with the session. A user's has only this to end it. */
   #reap(): void {
     const cutoff = Date.now() - this.#options.idleMs;
     for (const owner of [...this.#byOwner.keys()]) {
       const channel = this.#channels.get(owner);
-      if (channel && !channel.busy && channel.usedAt < cutoff) void this.endSession(owner);
+      if (channel && !channel.calling && channel.usedAt < cutoff) void this.endSession(owner);
     }
   }
 }

@@ -1,4 +1,5 @@
-import { ERROR_CODE } from '../../protocol/jsonrpc.js';
+import { envelopesIn } from '../../protocol/envelope.js';
+import { ERROR_CODE, isResponse } from '../../protocol/jsonrpc.js';
 import { HEADER } from '../../protocol/revisions.js';
 import type { Caller } from '../pipeline/caller.js';
 import { DISCARD } from '../pipeline/own-request.js';
@@ -10,14 +11,16 @@ import type { HttpClient } from './http-client.js';
 const DELETE_TIMEOUT_MS = 5000;
 
 /** Many servers answer 400, not 404, to a session that they have forgotten. */
-const FORGOTTEN = /session|not initiali[sz]ed/i;
+const FORGOTTEN = /\bsession(?:[ _-]?id)?\b|not initiali[sz]ed/i;
+/** These speak of the request, whatever status they come with. -32002 is a resource that was not found. */
+const OF_THE_REQUEST = new Set([ERROR_CODE.methodNotFound, ERROR_CODE.invalidParams, -32002]);
 
 function afterPost(status: number, body: string): Refusal | undefined {
-  const gone =
-    status === 404
-      ? !body.includes(String(ERROR_CODE.methodNotFound))
-      : status === 400 && body.length < 1000 && FORGOTTEN.test(body);
-  return gone ? NO_SUCH_SESSION : undefined;
+  if (status !== 404 && !(status === 400 && body.length < 1000 && FORGOTTEN.test(body))) return undefined;
+  const answered = envelopesIn(body).some(
+    ({ message }) => isResponse(message) && OF_THE_REQUEST.has(message.error?.code ?? 0),
+  );
+  return answered ? undefined : NO_SUCH_SESSION;
 }
 
 /** A server with no route for the optional GET answers 404 too, and its session lives on. */

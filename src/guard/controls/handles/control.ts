@@ -102,6 +102,7 @@ export class HandlesControl implements Control {
       return this.#onTaskResult(taskId, result, { text, keys: ['result'] }, principal);
     if (call.method.startsWith('tasks/'))
       return this.#onTaskResult(taskId, result.result, { text, keys: ['result', 'result'] }, principal);
+    if (call.method === 'completion/complete') return this.#ownCompletions(envelope, call, principal);
     if (call.method !== 'resources/list' || !Array.isArray(result.resources)) return undefined;
     const own = narrowed(result.resources, (resource) =>
       andThen(
@@ -110,6 +111,21 @@ export class HandlesControl implements Control {
       ),
     );
     return andThen(own, (resources) => resources && withResult(envelope, { resources }));
+  }
+
+  /** Suggestions for an argument that takes a handle would list everybody's. */
+  #ownCompletions(envelope: Envelope, { params }: Call, principal: Principal): MaybePromise<Verdict> {
+    const completion = resultIn(envelope)?.completion;
+    if (!isObject(completion) || !Array.isArray(completion.values) || !isObject(params.argument))
+      return undefined;
+    const name = String(params.argument.name);
+    const own = narrowed(completion.values, (value) =>
+      andThen(
+        this.#firstRefused(this.#uses.inCompletion(params.ref, { [name]: value }), principal),
+        (refusal) => !refusal,
+      ),
+    );
+    return andThen(own, (values) => values && withResult(envelope, { completion: { values } }));
   }
 
   #firstRefused(uses: Use[], principal: Principal): MaybePromise<Refusal | undefined> {
@@ -148,10 +164,18 @@ export class HandlesControl implements Control {
 
   #onTaskResult(id: unknown, result: unknown, source: Source, principal: Principal): MaybePromise<Verdict> {
     if (typeof id !== 'string' || !isObject(result) || !succeeded(result)) return undefined;
-    return andThen(this.#deferred.find(this.#taskName(id), principal.owner), (grant) => {
+    return andThen(this.#deferred.find(this.#taskName(id), principal.owner), async (grant) => {
       if (!grant?.note) return undefined;
       const [tool, sent]: [string, number[] | null] = JSON.parse(grant.note);
-      return this.#mint({ tool, sent: sent ? new Set(sent) : undefined }, result, source, principal);
+      const refusal = await this.#mint(
+        { tool, sent: sent ? new Set(sent) : undefined },
+        result,
+        source,
+        principal,
+      );
+      // Fetching the result again must not bring back a grant that has been released since.
+      if (!refusal) await this.#deferred.release(this.#taskName(id), principal.owner);
+      return refusal;
     });
   }
 

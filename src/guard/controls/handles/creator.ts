@@ -7,11 +7,15 @@ import { ValuePath } from '../value-path.js';
 import type { Kind } from './kind.js';
 import { handleTexts, MAX_HANDLES } from './values.js';
 
-/** A shorter value, such as a quantity of 1, may well equal a new handle by chance. */
+/** A shorter number or word, such as a quantity of 1, may well equal a new handle by chance. */
 const DISTINCTIVE_LENGTH = 6;
 /** Longer text is a document, whose words no server takes for an id. */
 const MAX_SPLIT_LENGTH = 1024;
-const ID_NAME = /(?:^|[_.-])(?:id|key|handle)s?$|[a-z](?:Id|ID|Key|Handle)s?$/;
+const ID_NAMES = ['id', 'key', 'handle', 'name'];
+
+function plainName(key: string): string {
+  return key.toLowerCase().replace(/[_-]|s$/g, '');
+}
 
 /** Servers trim and change case before they echo. A collision can only refuse the sender's own call. */
 export function fingerprint(value: string): number {
@@ -21,7 +25,10 @@ export function fingerprint(value: string): number {
 
 function textsOf({ content }: JsonObject): string[] {
   const blocks = Array.isArray(content) ? content : [];
-  return blocks.flatMap((block) => (isObject(block) && typeof block.text === 'string' ? block.text : []));
+  return blocks
+    .filter(isObject)
+    .flatMap(({ text, uri, resource }) => [text, uri, isObject(resource) && resource.uri])
+    .filter((text) => typeof text === 'string');
 }
 
 /** The text in which a result stands, and the keys that lead to it. */
@@ -40,9 +47,8 @@ export class Creator {
     this.kind = kind;
     this.#place = field === undefined ? linearPattern(pattern) : new ValuePath(field);
     const paths = [field, ...kind.config.used.map(({ argument }) => argument)];
-    this.#idNames = new Set(
-      paths.flatMap((path) => (path === undefined ? [] : new ValuePath(path).lastName)),
-    );
+    const names = paths.flatMap((path) => (path === undefined ? [] : new ValuePath(path).lastName));
+    this.#idNames = new Set([...names, ...ID_NAMES, kind.name].map(plainName));
   }
 
   /** Adds whatever in the arguments could come back looking like a new handle. */
@@ -53,8 +59,10 @@ export class Creator {
       return;
     }
     const text = String(value);
-    if (this.#idNames.has(key) || ID_NAME.test(key)) sent.add(fingerprint(text));
-    const words = text.length <= MAX_SPLIT_LENGTH ? [text, ...text.split(/[^\w-]+/)] : [];
+    const byChance =
+      text.length < DISTINCTIVE_LENGTH && /^\d*$/.test(text) && !this.#idNames.has(plainName(key));
+    if (!byChance) sent.add(fingerprint(text));
+    const words = text.length <= MAX_SPLIT_LENGTH ? text.split(/[^\w-]+/) : [];
     for (const word of words) if (word.length >= DISTINCTIVE_LENGTH) sent.add(fingerprint(word));
     for (const match of this.#matches(text, Number.POSITIVE_INFINITY)) sent.add(fingerprint(match));
   }

@@ -71,7 +71,25 @@ export class Uses {
     );
   }
 
+  /** The handles among the arguments of a prompt, or the variables of a template, that is being completed. */
+  inCompletion(ref: unknown, args: unknown): Use[] {
+    if (!isObject(ref)) return [];
+    const { name, uri } = ref;
+    const variables = this.#templates.flatMap(({ kind, before }) => {
+      const variable =
+        typeof uri === 'string' &&
+        uri.startsWith(before) &&
+        /^\{\W?(\w+)/.exec(uri.slice(before.length))?.[1];
+      return variable ? [{ kind, path: new ValuePath(variable) }] : [];
+    });
+    return [...variables, ...(typeof name === 'string' ? this.#arguments.prompt(name) : [])].map(
+      ({ kind, path }) => ({ kind, values: path.findEach(args)?.map(({ value }) => String(value)) }),
+    );
+  }
+
   in({ method, params, envelope }: Call): Use[] {
+    if (method === 'completion/complete')
+      return this.inCompletion(params.ref, isObject(params.context) ? params.context.arguments : undefined);
     if (method === 'tools/call' || method === 'prompts/get') {
       const places = this.#arguments[method === 'tools/call' ? 'tool' : 'prompt'](String(params.name));
       return places.map(({ kind, releases, path }) => {
