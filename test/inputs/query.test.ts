@@ -145,3 +145,8 @@ test.each([
 ])('%s is no query language', async (_, run) => {
   for (const value of ['ada', undefined]) expect((await query(run, value)).outcome).not.toBe('fail');
 });
+
+test('a server that refuses every other call is no pass', async () => {
+  let count = 0;
+  expect((await query(() => (++count % 2 ? 'Nobody.' : refuse('Busy')), 'ada')).outcome).toBe('skipped');
+});

@@ -63,5 +63,7 @@ export function contextsFor(value: string, isNumber: boolean): Context[] {
 export const SQL_ERROR =
   /unrecognized token|near ".{0,80}": syntax error|unterminated quoted (string|identifier)|syntax error at or near|error in your SQL syntax|unclosed quotation mark|ORA-0(1756|0933|0911)/i;
 
+export const MYSQL_ERROR = /error in your SQL syntax/i;
+
 export const LDAP_ERROR =
   /bad search filter|invalid filter|malformed filter|InvalidSearchFilter|LDAPInvalidFilter/i;

@@ -1,10 +1,11 @@
-import { notApplicable } from '../../../findings/check.js';
+import { notApplicable, skipped } from '../../../findings/check.js';
 import type { Observation } from '../../observation.js';
+import { Inconclusive } from '../../probe.js';
 import { gistOf, shapeOf, textOf } from '../answer.js';
 import type { Attempts } from '../attempts.js';
 import type { Field } from '../fields.js';
 import { type Breach, probeInputs, type Trial, tryFields } from '../trials.js';
-import { type Context, contextsFor, LDAP_ERROR, SQL_ERROR } from './query-spellings.js';
+import { type Context, contextsFor, LDAP_ERROR, MYSQL_ERROR, SQL_ERROR } from './query-spellings.js';
 
 interface Reading {
   answer: Observation;
@@ -32,7 +33,12 @@ async function tryField(attempts: Attempts, trial: Trial, field: Field): Promise
   };
   const plain = await read(value, 'as it is');
   const again = await read(value, 'as it is');
-  const view = VIEWS.find((seen) => seen(plain) === seen(again)) ?? (() => '');
+  const view = VIEWS.find((seen) => seen(plain) === seen(again));
+  if (!view) {
+    const message =
+      'The same request is served one time and refused the next, so answers cannot be compared.';
+    throw new Inconclusive(skipped(message, 'Give arguments that can be sent more than once.'));
+  }
   const isPlain = (reading: Reading): boolean => view(reading) === view(plain);
   const findsSomething = async (): Promise<boolean> =>
     plain.answer.served && !isPlain(await read(attempts.unknownWord(), 'as a value that matches nothing'));
@@ -57,7 +63,8 @@ async function tryField(attempts: Attempts, trial: Trial, field: Field): Promise
         return holds ? [plain, breaking, same, refused] : undefined;
       }
       // An engine that took this spelling might read the next one as a wider condition.
-      if (same.answer.outcome !== breaking.answer.outcome) return undefined;
+      const isMysql = MYSQL_ERROR.test(textOf(breaking.answer));
+      if (isMysql || same.answer.outcome !== breaking.answer.outcome) return undefined;
     }
     return undefined;
   };
