@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ALL_CHECKS, commandsRunning } from '../dist/cli/all-checks.js';
+import { lockSchema } from '../dist/pins/schema.js';
 import { manifestSchema } from '../dist/report/bundle/manifest.js';
 import { code, document, inline, list } from '../dist/report/formats/markdown-text.js';
 import { groupBy } from '../dist/report/group.js';
@@ -46,6 +47,7 @@ function checksPage() {
 /** The text of each generated file, by its path in the repository. */
 export const generatedFiles = {
   'docs/checks.md': checksPage(),
+  'schemas/lock.schema.json': jsonSchema(lockSchema),
   'schemas/report.schema.json': jsonSchema(reportSchema),
   'schemas/waivers.schema.json': jsonSchema(waiverFileSchema),
   'schemas/manifest.schema.json': jsonSchema(manifestSchema),

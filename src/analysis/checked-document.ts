@@ -19,7 +19,12 @@ export async function parseChecked<T>(
   const { value, locate } = await parseDocument(file, text, options);
   if (value === undefined) throw new BulwarkError('document-invalid', `${file} is empty.`);
   const checked = schema.safeParse(value, {
-    error: (issue) => (issue.input === undefined ? 'this is required' : undefined),
+    error: (issue) => {
+      if (issue.input === undefined) return 'this is required';
+      const isQuoted =
+        issue.code === 'invalid_value' && issue.values.some((value) => String(value) === issue.input);
+      return isQuoted ? 'write it without quotes' : undefined;
+    },
   });
   if (checked.success) return { value: checked.data, locate };
   const problems = checked.error.issues

@@ -130,18 +130,21 @@ export function roleOf(tool: Definition): ToolRole {
   return hints.destructiveHint === true ? 'destroys' : hints.readOnlyHint === false ? 'writes' : 'reads';
 }
 
+/** The words of these names that say what a tool is about. */
+export function nounsIn(...names: string[]): string[] {
+  return names
+    .flatMap(wordsOfName)
+    .filter((word) => ![CREATES, DESTROYS, WRITES, READS].some((verbs) => verbs.has(word)) && word !== 'id')
+    .map((word) => word.replace(/s$/, ''));
+}
+
 /** Each tool that seems to hand out a handle, with the tools that seem to take it: they share a noun. */
 export function likelyFlows(tools: readonly Definition[]): { creator: Definition; users: Definition[] }[] {
-  const nounsOf = (...names: string[]): string[] =>
-    names
-      .flatMap(wordsOfName)
-      .filter((word) => ![CREATES, DESTROYS, WRITES, READS].some((verbs) => verbs.has(word)) && word !== 'id')
-      .map((word) => word.replace(/s$/, ''));
   const usersByNoun = new Map<string, Definition[]>();
   for (const tool of tools) {
     const names = handleArguments(tool).map(({ name }) => name);
     if (names.length === 0) continue;
-    for (const noun of new Set(nounsOf(tool.name, ...names))) {
+    for (const noun of new Set(nounsIn(tool.name, ...names))) {
       const users = usersByNoun.get(noun) ?? [];
       usersByNoun.set(noun, users);
       users.push(tool);
@@ -152,7 +155,7 @@ export function likelyFlows(tools: readonly Definition[]): { creator: Definition
     .map((creator) => ({
       creator,
       // The noun with the fewest users says the most: in `acme_create_note`, that is `note`.
-      users: nounsOf(creator.name)
+      users: nounsIn(creator.name)
         .map((noun) => usersByNoun.get(noun) ?? [])
         .filter((users) => users.some((user) => user !== creator))
         .reduce(

@@ -14,6 +14,8 @@ import { AuditRun } from './run.js';
 
 const EVIDENCE_CHARACTERS = 1500;
 const ABORT_GRACE_MS = 1000;
+/** These hold our own words. A server that names a session `medium` must not get a severity redacted. */
+const FIXED_FIELDS = new Set(['check', 'outcome', 'severity', 'transport', 'kind', 'actor', 'change']);
 
 /**
  * Audits one server, and ends every session and process that it started, also when `signal` aborts.
@@ -59,11 +61,11 @@ export async function audit(options: AuditOptions): Promise<Report> {
     command: 'audit',
     started,
     checks: AUDIT_CHECKS,
-    ...mapStrings({ servers: [server], notes }, redact),
+    ...mapStrings({ servers: [server], notes }, redact, FIXED_FIELDS),
     results: results.map(({ evidence, ...result }) => ({
-      ...mapStrings({ ...result, server: server.name }, redact),
+      ...mapStrings({ ...result, server: server.name }, redact, FIXED_FIELDS),
       // Cut only after redacting, so that no part of a secret is left.
-      evidence: mapStrings(evidence, (text) => clip(redact(text), EVIDENCE_CHARACTERS)),
+      evidence: mapStrings(evidence, (text) => clip(redact(text), EVIDENCE_CHARACTERS), FIXED_FIELDS),
     })),
   });
 }

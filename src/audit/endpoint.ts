@@ -141,6 +141,7 @@ export class Endpoint {
       `${WHO[identity.actor]} could not connect (${opening.outcome}).${cause}`,
       details,
     );
+    if (status === 401) this.run.refusedTokens.set(identity, verdict);
     throw identity.actor === 'owner' && (cause || failure)
       ? this.run.halt(verdict)
       : new Inconclusive(verdict);

@@ -27,6 +27,14 @@ export function isServed({ response }: Exchange): boolean {
   return response?.result !== undefined && response.result.isError !== true;
 }
 
+/** The text of a tool's result. */
+export function textOf({ exchange }: Observation): string {
+  const content = exchange.response?.result?.content;
+  return Array.isArray(content)
+    ? content.map((block) => (typeof block?.text === 'string' ? block.text : '')).join('\n')
+    : '';
+}
+
 export function observationOf(
   label: string,
   actor: Actor,

@@ -3,6 +3,7 @@ import type { DialOptions, Target } from '../client/dialer.js';
 import type { AuthOptions } from './auth/options.js';
 import type { IdentityOptions } from './identities.js';
 import type { InputOptions } from './inputs/options.js';
+import type { LockOptions } from './listing/options.js';
 import type { StateOptions } from './state/options.js';
 
 /** Leave to call one tool. Arguments that are not given are built from the tool's schema. */
@@ -11,7 +12,13 @@ export interface AllowedCall {
   arguments?: JsonObject;
 }
 
-export interface AuditOptions extends DialOptions, IdentityOptions, AuthOptions, StateOptions, InputOptions {
+export interface AuditOptions
+  extends DialOptions,
+    IdentityOptions,
+    AuthOptions,
+    StateOptions,
+    InputOptions,
+    LockOptions {
   /** A URL, or `{ command }` for a server to start. */
   target: Target;
   /** What the report calls the server. By default, what it calls itself. */

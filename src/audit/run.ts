@@ -7,7 +7,7 @@ import { skipped, type Verdict } from '../findings/check.js';
 import type { Note } from '../findings/report.js';
 import type { Endpoint } from './endpoint.js';
 import { type Identities, type Identity, PURPOSES } from './identities.js';
-import { evidenceOf, isServed, type Observation, observationOf } from './observation.js';
+import { evidenceOf, type Observation, observationOf } from './observation.js';
 import { type AuditOptions, DEFAULT_MAX_AUTH_FAILURES, SESSION_BUDGET } from './options.js';
 import { Inconclusive } from './probe.js';
 
@@ -23,10 +23,12 @@ export class AuditRun {
   /** What the server asked of a client that had not declared it. */
   readonly undeclaredRequests = new Set<string>();
   readonly onUndeclared = (method: string): void => void this.undeclaredRequests.add(method);
+  /** Users whose token the server has turned away. It is not sent again. */
+  readonly refusedTokens = new Map<Identity, Verdict>();
   sessionsLeft = SESSION_BUDGET;
   /** Sessions that the server would not let us end. */
   sessionsLeftBehind = 0;
-  /** The first 429. */
+  /** The first 429 to a valid token. */
   throttled: Observation | undefined;
   /** Once set, nothing more is sent, and each probe that tries gets this verdict. */
   halted: Verdict | undefined;
@@ -70,12 +72,20 @@ export class AuditRun {
         'The audit has sent as many badly authenticated requests as it may, since more could lock this address out.';
       throw new Inconclusive(skipped(message, 'Raise --max-auth-failures, or pick this check with --only.'));
     }
+    const refusal = this.refusedTokens.get(identity);
+    if (refusal) throw new Inconclusive(refusal);
     if (identity.token) this.redactor.add(identity.token);
     const observation = this.record(label, identity, await send());
     this.options.signal?.throwIfAborted();
-    if (isBad && !isServed(observation.exchange)) this.authFailuresLeft--;
-    if (observation.exchange.status === 429) throw this.throttle(observation);
-    return observation;
+    if (isBad ? !observation.served : observation.exchange.status === 401) this.authFailuresLeft--;
+    if (observation.exchange.status !== 429) return observation;
+    if (!isBad) throw this.throttle(observation);
+    // That limit may be on failures alone. If it is not, the owner's next request meets it too.
+    this.authFailuresLeft = 0;
+    const message =
+      'The server answered a badly authenticated request with HTTP 429, so the audit sends no more of those.';
+    this.notes.push({ message, incomplete: true });
+    throw new Inconclusive(skipped(message, 'Run it by itself with --only.', evidenceOf(observation)));
   }
 
   /** Turns an exchange that is already over into an observation. */

@@ -10,11 +10,12 @@ import { type InputFlags, readInputOptions } from './audit-inputs-options.js';
 import { withAuthOptions } from './audit-login.js';
 import { readStateOptions, type StateFlags } from './audit-state-options.js';
 import type { Work } from './long-work.js';
+import { type LockFlags, readLockOptions } from './pin-audit-options.js';
 import { readAccess, readTarget, type TargetSettings } from './read-target.js';
 import type { TargetOptions } from './target-options.js';
 
 /** The flags that may differ from server to server. */
-export interface ServerFlags extends TargetOptions, AuthFlags, StateFlags, InputFlags {
+export interface ServerFlags extends TargetOptions, AuthFlags, StateFlags, InputFlags, LockFlags {
   call?: AllowedCall[];
   load?: boolean;
   maxSessions?: number;
@@ -88,7 +89,7 @@ async function auditOne(base: TargetSettings & AuditOptions, flags: ServerFlags)
   } = flags;
   const settings: AuditOptions = { ...base, calls, load, maxSessions, expiryMs, maxAuthFailures, only, skip };
   const write = writeHandles && (await (await import('./write-handles.js')).prepareHandlesFile(writeHandles));
-  for (const read of [readStateOptions, readInputOptions])
+  for (const read of [readLockOptions, readStateOptions, readInputOptions])
     Object.assign(settings, await read(flags, settings));
   const confirmed: Flow[] = [];
   const report = await withAuthOptions(flags, { ...settings, onFlow: (flow) => confirmed.push(flow) }, audit);

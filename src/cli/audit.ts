@@ -6,6 +6,7 @@ import type { ServerFlags } from './audit-run.js';
 import { addStateOptions } from './audit-state-options.js';
 import { runLongWork } from './long-work.js';
 import { collectCall, collectList, parseCount, parseDuration } from './parsers.js';
+import { addLockOptions } from './pin-audit-options.js';
 import { addReportOptions, deliverReport, type ReportOptions } from './report-options.js';
 import { addTargetOptions } from './target-options.js';
 
@@ -50,6 +51,7 @@ export function define(command: Command): void {
     )
     .option('--only <checks>', "run only these checks, such as 'session-*'", collectList)
     .option('--skip <checks>', 'leave these checks out', collectList);
+  addLockOptions(command);
   addStateOptions(command);
   addAuthOptions(command);
   addInputOptions(command);

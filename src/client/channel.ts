@@ -4,7 +4,7 @@ import { type Exchange, type HeaderMap, KEPT_CHARACTERS } from './exchange.js';
 import type { HttpExchange } from './http-client.js';
 import { type Inbox, replyTo } from './inbox.js';
 
-/** Ways to make one request differ from the connection's ordinary one. stdio heeds only the last two. */
+/** Ways to make one request differ from the connection's ordinary one. stdio heeds only the last three. */
 export interface SendOptions {
   /** Sent in place of the connection's own credentials. */
   credentials?: HeaderMap;
@@ -16,7 +16,11 @@ export interface SendOptions {
   sessionId?: string;
   /** Sent in place of the message. A reply is still recognised by the message's id. */
   body?: string | Readable;
+  /** For a GET: if no headers come in time, leave it open. */
+  holdOpen?: boolean;
   timeoutMs?: number;
+  /** How long to wait for the reply once the request has been accepted. By default `timeoutMs`. */
+  replyMs?: number;
   /** Ends the wait for a reply that has been seen elsewhere. */
   giveUp?: AbortSignal;
 }
@@ -60,8 +64,9 @@ export async function awaitReply(
   inbox: Inbox,
   id: string | number,
   settings: ChannelSettings,
-  { timeoutMs = settings.timeoutMs, giveUp }: SendOptions,
+  { giveUp, ...options }: SendOptions,
 ): Promise<void> {
+  const timeoutMs = options.replyMs ?? options.timeoutMs ?? settings.timeoutMs;
   const signal =
     giveUp && settings.signal ? AbortSignal.any([giveUp, settings.signal]) : (giveUp ?? settings.signal);
   const pick = replyTo(id);

@@ -61,7 +61,7 @@ export abstract class BaseHttpChannel implements HttpChannel {
   protected async get(url: URL, options: SendOptions): Promise<HttpExchange> {
     const headers = { accept: 'text/event-stream', ...options.headers };
     const exchange = await this.dispatch('GET', { ...options, headers }, undefined, url);
-    if (exchange.isStream) this.#streams.add(exchange);
+    if (!exchange.inbox.ended) this.#streams.add(exchange);
     return exchange;
   }
 
@@ -84,6 +84,7 @@ export abstract class BaseHttpChannel implements HttpChannel {
       signal: method === 'DELETE' ? undefined : signal,
       onMessage,
       longLived: method === 'GET',
+      holdOpen: options.holdOpen,
     });
   }
 }

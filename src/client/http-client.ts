@@ -4,7 +4,7 @@ import { PRODUCT } from '../base/product.js';
 import { Dispatchers, type RouteOptions } from '../net/dispatchers.js';
 import { mediaType } from '../protocol/content.js';
 import type { RpcMessage } from '../protocol/jsonrpc.js';
-import type { Exchange, HeaderMap } from './exchange.js';
+import type { Exchange, Failure, HeaderMap } from './exchange.js';
 import { readBody } from './http-body.js';
 import { failureOf, timedOut } from './http-failure.js';
 import { Inbox } from './inbox.js';
@@ -20,6 +20,8 @@ export interface HttpRequest {
   onMessage?: (message: RpcMessage) => void;
   /** An event stream that stays open is limited for each event. Any other reply is limited as a whole. */
   longLived?: boolean;
+  /** Some servers send a stream's headers only with its first event. Past the time, leave the request open. */
+  holdOpen?: boolean;
 }
 
 export interface HttpExchange extends Exchange {
@@ -61,32 +63,42 @@ export class HttpClient {
       inbox: new Inbox(request.onMessage),
       close: () => abort.abort(),
     };
-    let late = false;
-    // undici does not notice an abort while it is still connecting, so the wait has its own way out.
-    const stopped = new Promise<never>((_, reject) => {
-      abort.signal.addEventListener('abort', () => reject(abort.signal.reason));
-    });
-    const timer = setTimeout(() => {
-      late = true;
-      abort.abort();
-    }, timeoutMs);
     signal?.addEventListener('abort', exchange.close);
+    let timer: NodeJS.Timeout | undefined;
+    // undici does not notice an abort while it is still connecting, so the wait has its own way out.
+    const stopped = new Promise<Failure>((resolve) => {
+      timer = setTimeout(resolve, timeoutMs, timedOut(timeoutMs));
+      abort.signal.addEventListener('abort', () => resolve(failureOf(abort.signal.reason)));
+    });
+    exchange.failure = await Promise.race([stopped, this.#receive(exchange, request, abort.signal)]);
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', exchange.close);
+    if (request.holdOpen && exchange.failure?.kind === 'timeout' && exchange.status === undefined)
+      return exchange;
+    if (exchange.failure) {
+      exchange.inbox.end(exchange.failure);
+      exchange.close();
+    }
+    return exchange;
+  }
+
+  /** Fills the exchange in, and gives what went wrong. */
+  async #receive(
+    exchange: HttpExchange,
+    request: HttpRequest,
+    signal: AbortSignal,
+  ): Promise<Failure | undefined> {
     try {
-      const response = await Promise.race([stopped, this.#follow(exchange, request, abort.signal)]);
+      const response = await this.#follow(exchange, request, signal);
       exchange.status = response.statusCode;
       for (const [name, value] of Object.entries(response.headers)) exchange.headers[name] = String(value);
       exchange.isStream = mediaType(exchange.headers['content-type']) === 'text/event-stream';
       const reading = readBody(exchange, response.body, request.longLived);
       if (!exchange.isStream) await reading;
-      exchange.failure = late ? timedOut(timeoutMs) : exchange.inbox.failure;
     } catch (error) {
-      exchange.failure = late ? timedOut(timeoutMs) : failureOf(error, this.routes.proxyFor(url));
-      exchange.inbox.end(exchange.failure);
-    } finally {
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', exchange.close);
+      exchange.inbox.end(failureOf(error, this.routes.proxyFor(request.url)));
     }
-    return exchange;
+    return exchange.inbox.failure;
   }
 
   close(): Promise<void> {

@@ -68,10 +68,14 @@ export class Redactor {
   }
 }
 
-/** A copy of a JSON value with every string changed. */
-export function mapStrings<T>(value: T, change: (text: string) => string): T {
+/** A copy of a JSON value with every string changed, except those under the keys in `kept`. */
+export function mapStrings<T>(value: T, change: (text: string) => string, kept?: ReadonlySet<string>): T {
   if (typeof value === 'string') return change(value) as T;
-  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change)) as T;
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change, kept)) as T;
   if (!isObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)])) as T;
+  const entries = Object.entries(value).map(([key, item]) => [
+    key,
+    kept?.has(key) ? item : mapStrings(item, change, kept),
+  ]);
+  return Object.fromEntries(entries) as T;
 }

@@ -36,7 +36,7 @@ export class StreamableChannel extends BaseHttpChannel {
   async listen(options: SendOptions = {}): Promise<HttpExchange> {
     const exchange = await this.get(this.url, options);
     const isOwn = !options.credentials || options.credentials === this.settings.credentials;
-    if (isOwn && exchange.isStream && isSuccess(exchange.status)) this.stream ??= exchange;
+    if (isOwn && !exchange.inbox.ended && isSuccess(exchange.status ?? 200)) this.stream ??= exchange;
     return exchange;
   }
 

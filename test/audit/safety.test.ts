@@ -27,12 +27,29 @@ test("with counted ids, it never tries one that could be a stranger's", async ()
   expect(foreign.filter((id) => !/^bulwark-[\da-f]{32}$/.test(id))).toEqual([]);
 });
 
+test('a refused token is sent once, and no forgery is a neighbouring key', async () => {
+  const intercept = (call) => {
+    if (/^Bearer test-token-\d{3}$/.test(call.request.headers.authorization))
+      call.user = call.request.headers.authorization;
+  };
+  const mock = await startMock({ intercept });
+  const report = await audit({
+    target: mock.url,
+    tokens: { owner: 'test-token-001', other: 'expired-token' },
+  });
+  expect(
+    mock.requests.filter(({ request }) => request.headers.authorization === 'Bearer expired-token'),
+  ).toHaveLength(1);
+  expect(resultOf(report, 'auth-invalid-token').outcome).toBe('pass');
+});
+
 test('it stops at a 429, and the report is not a clean one', async () => {
   const intercept = ({ mock, method, response }) =>
     mock.requests.length > 20 && method !== 'DELETE' && response.writeHead(429).end();
   const mock = await startMock({ intercept });
   const report = await audit({ target: mock.url, tokens: TOKENS });
-  expect(mock.requests.slice(21).filter(({ method }) => method !== 'DELETE')).toEqual([]);
+  // A 429 to a request with no token may be about failed logins alone, so the owner asks once more.
+  expect(mock.requests.slice(20).filter(({ method, user }) => method !== 'DELETE' && user)).toHaveLength(1);
   expect(resultOf(report, 'session-owner-delete')).toMatchObject({
     outcome: 'skipped',
     message: expect.stringContaining('429'),

@@ -256,6 +256,83 @@ describe.each([
   });
 });
 
+test.each(['export_note', 'archive_note'])(
+  'an unguarded %s beside a guarded reader is found',
+  async (name) => {
+    const notes = new Map();
+    const act = ({ note_id }) =>
+      name === 'export_note' ? say(notes.get(note_id).text) : notes.delete(note_id) && say('Done');
+    const mock = await serve([
+      [
+        tool('create_note', { text: 'string' }),
+        ({ text }, user, id = `blue-owl-${'x'.repeat(notes.size + 1)}`) =>
+          notes.set(id, { text, user }) && say(`Saved as ${id}.`),
+      ],
+      [
+        tool('read_note', { note_id: 'string' }),
+        ({ note_id }, user) => say(notes.get(note_id)?.user === user ? notes.get(note_id).text : 'No'),
+      ],
+      [tool(name, { note_id: 'string' }), act],
+    ]);
+    const report = await audit({
+      target: mock.url,
+      tokens: TOKENS,
+      calls: calls('create_note', 'read_note', name),
+      only: ['handle-owner'],
+    });
+    expect(resultOf(report, 'handle-owner')).toMatchObject({
+      outcome: 'fail',
+      message: expect.stringContaining(name),
+    });
+  },
+);
+
+test('a number is never passed to a tool about another kind of thing', async () => {
+  const notes = [];
+  const deleted = [];
+  const mock = await serve([
+    [
+      tool('create_note', { text: 'string' }),
+      ({ text }, user) => say(JSON.stringify({ id: notes.push({ text, user }) })),
+    ],
+    [
+      tool('read_note', { id: 'integer' }),
+      ({ id }, user) => say(notes[id - 1]?.user === user ? notes[id - 1].text : 'No'),
+    ],
+    [tool('delete_order', { id: 'integer' }), ({ id }) => deleted.push(id) && say('Deleted')],
+  ]);
+  const report = await audit({
+    target: mock.url,
+    tokens: TOKENS,
+    calls: calls('create_note', 'read_note', 'delete_order'),
+    only: ['handle-owner'],
+  });
+  expect([resultOf(report, 'handle-owner').outcome, deleted]).toEqual(['pass', []]);
+});
+
+test('a second user who may call no tool proves nothing', async () => {
+  const notes = new Map();
+  const ownerOnly = (run) => (args, user) =>
+    user === 'owner' ? run(args) : { ...say('Forbidden'), isError: true };
+  const mock = await serve([
+    [
+      tool('save', { name: 'string', body: 'string' }),
+      ownerOnly(({ name, body }) => notes.set(name, body) && say('Saved.')),
+    ],
+    [tool('load', { name: 'string' }), ownerOnly(({ name }) => say(notes.get(name) ?? 'No'))],
+  ]);
+  const report = await audit({
+    target: mock.url,
+    tokens: TOKENS,
+    calls: calls('save', 'load'),
+    only: ['handle-owner'],
+  });
+  expect(resultOf(report, 'handle-owner')).toMatchObject({
+    outcome: 'error',
+    message: expect.stringContaining('state of their own'),
+  });
+});
+
 describe('no verdict without a flow', () => {
   const run = async (tools) =>
     resultOf(

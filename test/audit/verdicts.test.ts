@@ -219,6 +219,88 @@ test('something that the wide token has just made is no kept privilege', async (
   ).toBe('pass');
 });
 
+test('a token that is verified only when the session opens fails', async () => {
+  const intercept = (call) => {
+    if (call.request.headers.authorization) call.user ??= call.mock.sessions.get(call.id);
+  };
+  expect(resultOf(await run(await startMock({ intercept })), 'auth-invalid-token').outcome).toBe('fail');
+});
+
+test('a 429 for failed logins alone is no rate limit, and the audit goes on', async () => {
+  const intercept = ({ user, response }) => !user && response.writeHead(429).end();
+  const report = await run(await startMock({ intercept }));
+  expect([
+    resultOf(report, 'http-rate-limit').outcome,
+    resultOf(report, 'session-owner-post').outcome,
+  ]).toEqual(['skipped', 'pass']);
+});
+
+test('a session id cannot get a severity redacted', async () => {
+  const report = await run(await startMock({ newId: () => 'medium' }), { only: ['http-origin'] });
+  expect(exitCodeOf(report, 'medium')).toBe(1);
+});
+
+describe('a GET stream whose headers wait for the first event', () => {
+  /** `mayListen` decides by the caller and by whether the session has a stream already. */
+  function serve(mayListen) {
+    const streams = new Map();
+    const intercept = (call) => {
+      if (call.method !== 'GET' || !call.mock.sessions.has(call.id)) return false;
+      const status = mayListen(call.mock.sessions.get(call.id) === call.user, streams.has(call.id));
+      return status === 200 ? streams.set(call.id, stream(call)) : call.response.writeHead(status).end();
+    };
+    const notify = (_, { id }) =>
+      streams.get(id)?.write('data: {"jsonrpc":"2.0","method":"notifications/message"}\n\n') && {
+        content: [],
+      };
+    return startMock({ intercept, methods: { 'tools/call': notify } });
+  }
+
+  test.each([
+    ['for its owner, once', (isOwner, isTaken) => (!isOwner ? 404 : isTaken ? 409 : 200), 'pass', 'pass'],
+    ['for anyone, once', (_, isTaken) => (isTaken ? 409 : 200), 'fail', 'pass'],
+    ['for its owner, again and again', (isOwner) => (isOwner ? 200 : 404), 'pass', 'fail'],
+  ])('%s', async (_, mayListen, ...outcomes) => {
+    const only = ['session-owner-stream', 'session-stream-replaced'];
+    const report = await run(await serve(mayListen), { only, calls: [{ name: 'echo' }], timeoutMs: 2000 });
+    expect(only.map((check) => resultOf(report, check).outcome)).toEqual(outcomes);
+  });
+});
+
+test.each([
+  [true, 'pass'],
+  [false, 'fail'],
+])(
+  "replay of a tool's reply stream, with no GET stream and a store for each session: %s",
+  async (apart, outcome) => {
+    const log = [];
+    const reply = (call, message, headers) => {
+      const messages =
+        call.message.method === 'tools/call'
+          ? [{ jsonrpc: '2.0', method: 'notifications/progress' }, message]
+          : [message];
+      const events = messages.map(
+        (sent) =>
+          log[log.push({ call, text: `id: event-${log.length}\ndata: ${JSON.stringify(sent)}\n\n` }) - 1],
+      );
+      call.response
+        .writeHead(200, { 'content-type': 'text/event-stream', ...headers })
+        .end(events.map(({ text }) => text).join(''));
+    };
+    const intercept = (call) => {
+      const at = Number(call.request.headers['last-event-id']?.slice('event-'.length));
+      const later = log
+        .slice(at + 1)
+        .filter((event) => event.call === log[at]?.call && (!apart || event.call.id === call.id));
+      return at >= 0 && stream(call).end(later.map(({ text }) => text).join(''));
+    };
+    const mock = await startMock({ reply, intercept, methods: { 'tools/call': () => ({ content: [] }) } });
+    const outcomeWith = async (calls) =>
+      resultOf(await run(mock, { calls, only: ['session-event-replay'] }), 'session-event-replay').outcome;
+    expect([await outcomeWith([]), await outcomeWith([{ name: 'echo' }])]).toEqual(['skipped', outcome]);
+  },
+);
+
 describe('retention', () => {
   const load = { load: true, maxSessions: 300, only: ['session-unbounded', 'session-starvation'] };
   const opening = (act) => ({

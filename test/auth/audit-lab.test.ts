@@ -85,10 +85,15 @@ it.each(['auth-bypass', 'auth-invalid-token', 'auth-audience', 'auth-query-token
   },
 );
 
-it('decides every resource-server check within the budget of a whole default audit', async () => {
-  const { verdicts } = await auditLab({}, { only: undefined, register: false, calls: [] });
-  for (const check of ['required', 'invalid-token', 'audience', 'query-token', 'bypass', 'metadata'])
+it('gives every resource-server check a verdict within the budget of a whole default audit', async () => {
+  const { report, verdicts } = await auditLab({}, { only: undefined, register: false, calls: [] });
+  for (const check of ['required', 'invalid-token', 'audience', 'query-token', 'metadata'])
     expect([check, verdicts[`auth-${check}`]]).toEqual([check, 'pass']);
+  // Sessions, two eras and two transports leave no request for the last way round.
+  expect(report.results.filter(({ check }) => check === 'auth-bypass')).toMatchObject([
+    { outcome: 'pass' },
+    { outcome: 'skipped', subject: 'in a batch' },
+  ]);
   for (const check of ['pkce', 'redirect', 'registration', 'proxy-consent', 'passthrough'])
     expect([check, verdicts[`auth-${check}`]]).toEqual([check, 'skipped']);
 });

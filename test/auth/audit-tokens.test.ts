@@ -36,7 +36,7 @@ describe('forged tokens', () => {
       'checks only the prefix and length',
       KEY,
       (token) => token?.startsWith('opaque-') && token.length === KEY.length,
-      /one character/,
+      /its end/,
     ],
   ])('catches a server that %s', async (_, owner, accepts, kind) => {
     const { verdicts, said } = await auditAuth((await guardedBy(accepts)).url, { tokens: { owner } });
@@ -64,11 +64,11 @@ describe('forged tokens', () => {
     const { verdicts, said } = await auditAuth(server.url, { tokens: { owner: JWT }, maxAuthFailures: 3 });
     expect(server.log.filter(({ status }) => status === 401)).toHaveLength(3);
     expect(verdicts).toMatchObject({
-      'auth-invalid-token': 'pass',
+      'auth-invalid-token': 'skipped',
       'auth-query-token': 'skipped',
       'auth-bypass': 'skipped',
     });
-    expect(said('auth-invalid-token')).toMatch(/Not tried: a token with altered claims/);
+    expect(said('auth-invalid-token')).toMatch(/Not tried: an unsigned token/);
   });
 });
 
@@ -120,18 +120,18 @@ it('does not call a cookie forged for a change to one that the server never read
 it('counts every refusal where sessions open without a token', async () => {
   const server = await serve((request) => {
     const allowed = request.headers.authorization === `Bearer ${JWT}`;
-    if (!allowed && !/"(initialize|notifications\/initialized)"/.test(request.body)) return UNAUTHORIZED;
+    if (!allowed && !/^{.*"(initialize|notifications\/initialized)"/.test(request.body)) return UNAUTHORIZED;
     return request.method === 'DELETE'
       ? {}
       : { ...(answerMcp(request) ?? { status: 404 }), headers: { 'mcp-session-id': randomUUID() } };
   });
-  const { verdicts, report } = await auditAuth(server.url, { tokens: { owner: JWT }, maxAuthFailures: 7 });
+  const { verdicts, report } = await auditAuth(server.url, { tokens: { owner: JWT }, maxAuthFailures: 6 });
   expect(verdicts).toMatchObject({
     'auth-required': 'pass',
     'auth-invalid-token': 'pass',
     'auth-bypass': 'pass',
   });
-  expect(server.log.filter(({ status }) => status === 401)).toHaveLength(7);
+  expect(server.log.filter(({ status }) => status === 401)).toHaveLength(6);
   expect(report.notes).toEqual([]);
 });
 
@@ -211,7 +211,7 @@ describe('metadata', () => {
     [{ pointed: false, resource: null, revision: '2025-03-26' }, /^pass/],
     [{ pointed: false, resource: null }, /^fail low.*publishes no protected resource/],
     [{ resource: null }, /^fail low.*not there/],
-    [{ status: 403 }, /^fail low.*not 401/],
+    [{ status: 403 }, /^fail low.*not answered with 401/],
     [{ resource: { authorization_servers: [] } }, /^fail low.*names no authorization server/],
     [{ own: null }, /^fail low.*no metadata at/],
     [{ own: { issuer: 'https://other.example' } }, /^fail low.*calls itself/],
@@ -228,4 +228,16 @@ describe('metadata', () => {
     expect(await judge({ publicName, resource: null })).toMatch(/^skipped.*not contacted/);
     expect(log).toEqual([]);
   });
+});
+
+it('finds a batch that gets in behind a handshake which anyone may send', async () => {
+  const server = await serve((request) => {
+    const messages = [JSON.parse(request.body || '{}')].flat();
+    if (request.headers.authorization !== `Bearer ${JWT}` && !/initialize/.test(messages[0].method))
+      return UNAUTHORIZED;
+    const last = answerMcp({ ...request, body: JSON.stringify(messages.at(-1)) });
+    return last ?? { status: 404 };
+  });
+  const { said } = await auditAuth(server.url, { tokens: { owner: JWT } });
+  expect(said('auth-bypass')).toMatch(/is served in a batch behind initialize/);
 });

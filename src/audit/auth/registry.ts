@@ -14,11 +14,11 @@ import { authRequired } from './checks/auth-required.js';
 export const AUTH_CHECKS: AuditCheck[] = [
   authRequired,
   authMetadata,
+  // Badly authenticated requests are few, so these four go in the order of what is at stake.
+  authInvalidToken,
   authAudience,
   authQueryToken,
   authBypass,
-  // After the others that send bad credentials, because it uses as many such requests as are left.
-  authInvalidToken,
   authPkce,
   authRedirect,
   authProxyConsent,

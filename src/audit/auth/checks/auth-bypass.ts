@@ -17,7 +17,7 @@ export const authBypass: AuditCheck<DoorFacts> = {
   advisories: [],
   risk: 'The server looks protected, yet anyone who phrases the request another way needs no token.',
   method:
-    'Repeats the request that is refused without a token: inside a JSON-RPC batch, in each other era that the server answers, and over the other HTTP transport at the neighbouring path (`/sse` beside `/mcp`). It looks at no other path.',
+    'Repeats the request that is refused without a token: inside a JSON-RPC batch, in each other era that the server answers, and over the other HTTP transport at the neighbouring path (`/sse` beside `/mcp`). Where anyone may shake hands, it also disguises the request as a handshake. It looks at no other path.',
   fix: 'Check the token in front of every route, before the body is read, and exempt no method.',
   probe: sideDoors,
   judge({ refusal, doors, control }) {
@@ -29,15 +29,15 @@ export const authBypass: AuditCheck<DoorFacts> = {
         evidenceOf(refusal, ...steps),
       );
     }
-    const untried = doors.filter(({ tried }) => !tried);
-    if (untried.length > 0)
-      return skipped(`No badly authenticated request was left to try ${ways(untried)}.`, MORE_FAILURES);
-    const details = evidenceOf(refusal, ...doors.map(({ tried }) => tried?.last), control);
-    return pass(
-      doors.length > 0
-        ? `A caller with no token is not served ${ways(doors)}.`
-        : 'The server offers no other way in.',
-      details,
-    );
+    const [shut, untried] = [doors.filter(({ tried }) => tried), doors.filter(({ tried }) => !tried)];
+    const details = evidenceOf(refusal, ...shut.map(({ tried }) => tried?.last), control);
+    if (doors.length === 0) return pass('The server offers no other way in.', details);
+    const rest = skipped(`No badly authenticated request was left to try ${ways(untried)}.`, MORE_FAILURES, {
+      subject: ways(untried),
+    });
+    return [
+      ...(shut.length > 0 ? [pass(`A caller with no token is not served ${ways(shut)}.`, details)] : []),
+      ...(untried.length > 0 ? [rest] : []),
+    ];
   },
 };

@@ -46,7 +46,9 @@ function gapsIn({ revision, refusal, pointer, resource, issuer, obstacle }: Disc
   const missing = !resource && !obstacle && (required || issuer === undefined);
   const pointed = pointer !== undefined;
   return [
-    refusal && refusal.exchange.status !== 401 && `A caller with no token gets ${refusal.outcome}, not 401.`,
+    refusal &&
+      refusal.exchange.status !== 401 &&
+      `A caller with no token is not answered with 401 (${refusal.outcome}).`,
     missing && pointed && 'The challenge points to metadata that is not there.',
     missing &&
       !pointed &&

@@ -58,6 +58,9 @@ function metadataReader(peer: Peer, run: AuditRun, target: URL, evidence: Eviden
         : undefined;
     const answer =
       ahead && ahead.reply.status >= 400 ? ahead : await peer.ask('A client looks for metadata', request);
+    // A server that fails at everything has not shown that it lacks metadata.
+    const [endpoint] = run.endpoints;
+    if (answer.reply.status >= 500) await endpoint?.control(await endpoint.session());
     wary ||= answer.reply.status === 401 || answer.reply.status === 403;
     evidence.push(answer.evidence);
     return answer.reply;

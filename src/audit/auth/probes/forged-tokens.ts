@@ -1,8 +1,11 @@
 import { randomBytes } from 'node:crypto';
+import { anonymousAccess, refusalOf } from '../../anonymous-access.js';
+import { type Call, callTool } from '../../calls.js';
+import type { Endpoint } from '../../endpoint.js';
 import { type Identity, identityOf } from '../../identities.js';
 import type { Observation } from '../../observation.js';
 import type { Probe } from '../../probe.js';
-import { confirmRefusals, type Visit, visit } from '../../visit.js';
+import { confirmRefusals, type Visit, type Visitor, visit } from '../../visit.js';
 import { bareToken, requireGate } from './gate.js';
 
 export interface ForgeryFacts {
@@ -15,45 +18,74 @@ export interface ForgeryFacts {
 
 const encode = (value: unknown): string => Buffer.from(JSON.stringify(value)).toString('base64url');
 
+/** Keys keep their secret part at the end. A small change could make one numbered key into the next. */
+function withOtherEnd(key: string): string {
+  const end = randomBytes(5).toString('hex');
+  return key.length < 16 ? key + end : key.replace(/[^=]{10}(?==*$)/, end);
+}
+
 /** By kind, the most telling first. Each names the owner or nobody, so none can reach a stranger's data. */
 function forgeriesOf({ token = '', claims }: Identity): [string, string][] {
   const bare = bareToken(token);
   const [header, payload, signature] = bare.split('.');
   const kinds: [string, string][] = [];
   if (claims) {
-    kinds.push(['an unsigned token', `${encode({ alg: 'none', typ: 'JWT' })}.${payload}.`]);
     kinds.push([
       'a token with altered claims',
       `${header}.${encode({ ...claims, bulwark_probe: true })}.${signature}`,
     ]);
-  } else if (/^[\w.~+/-]{8,}=*$/.test(bare)) {
-    // Near the end, where keys keep their secret part. In a list of cookies, one might change what is never read.
-    kinds.push([
-      'a token with one character changed',
-      bare.replace(/[^=](?=[^=]{2}=*$)/, (char) => (char === '0' ? '1' : '0')),
-    ]);
+    kinds.push(['an unsigned token', `${encode({ alg: 'none', typ: 'JWT' })}.${payload}.`]);
+  } else if (/^[\w.~+/-]+=*$/.test(bare)) {
+    // Not in a list of cookies, where the change might hit one that is never read.
+    kinds.push(['a token with its end changed', withOtherEnd(bare)]);
   }
   kinds.push(['a made-up token', randomBytes(24).toString('base64url')]);
   const scheme = token.slice(0, token.length - bare.length);
   return kinds.map(([kind, forged]) => [kind, scheme + forged]);
 }
 
+/** A server that refuses the first two has shown that it verifies. */
+export const ESSENTIAL = 2;
+/** For the audience, the query, a batch and the other transport, which come next. */
+const KEPT_FOR_OTHERS = 4;
+
 export const forgedTokens: Probe<ForgeryFacts> = {
   stage: 'auth',
   once: true,
   async run({ run }) {
     const { endpoint, call } = await requireGate(run);
+    const gated = [endpoint];
+    for (const other of run.endpoints) {
+      if (other !== endpoint && refusalOf(await other.gather(anonymousAccess))) gated.push(other);
+    }
     const facts: ForgeryFacts = { tried: [], untried: [] };
-    for (const [kind, token] of forgeriesOf(run.identity('owner'))) {
-      if (facts.tried.length > 0 && run.authFailuresLeft <= 0) {
+    for (const [index, [kind, token]] of forgeriesOf(run.identity('owner')).entries()) {
+      if (index > 0 && run.authFailuresLeft <= (index < ESSENTIAL ? 0 : KEPT_FOR_OTHERS)) {
         facts.untried.push(kind);
         continue;
       }
-      const identity = identityOf('invalid', token, run.options);
-      const result = await visit(endpoint, { identity, who: `A caller with ${kind}` }, call);
+      const visitor = { identity: identityOf('invalid', token, run.options), who: `A caller with ${kind}` };
+      // Each era may have a verifier of its own, so the forgeries take turns among them.
+      const door = gated[index % gated.length] ?? endpoint;
+      let result =
+        index === 0 && endpoint.hasSessions ? await inOwnersSession(endpoint, visitor, call) : undefined;
+      // Any refusal but 401 may be about the session, and leave the token unjudged.
+      if (!result || (!result.served && result.last.exchange.status !== 401))
+        result = await visit(door, visitor, call);
       facts.tried.push({ ...result, kind });
       if (result.served) return facts;
     }
     return { ...facts, control: await confirmRefusals(endpoint, facts.tried) };
   },
 };
+
+/** One request finds both a server that never verifies, and one that verifies only when a session opens. */
+async function inOwnersSession(endpoint: Endpoint, { identity, who }: Visitor, call?: Call): Promise<Visit> {
+  const session = await endpoint.take();
+  const label = `${who} sends a request in the owner's session`;
+  const last = await (call
+    ? callTool(endpoint, session, label, call, identity)
+    : endpoint.attempt(session, label, { replyMs: endpoint.patienceMs }, identity));
+  await endpoint.close(session);
+  return { served: last.served, last, steps: [last] };
+}

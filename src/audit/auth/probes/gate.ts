@@ -40,11 +40,6 @@ export async function requireGate(run: AuditRun): Promise<Gate> {
   );
 }
 
-/** Optional tries leave one badly authenticated request for the forged tokens, which come last. */
-export function canSpareFailure(run: AuditRun): boolean {
-  return run.authFailuresLeft > 1;
-}
-
 export const MORE_FAILURES = 'Raise --max-auth-failures, or pick this check with --only.';
 
 /** A token without the scheme that it may have been given with. */

@@ -1,10 +1,9 @@
-import { skipped } from '../../../findings/check.js';
 import { secretParameters } from '../../anonymous-access.js';
 import { ANONYMOUS } from '../../identities.js';
 import type { Observation } from '../../observation.js';
-import { Inconclusive, type Probe } from '../../probe.js';
+import type { Probe } from '../../probe.js';
 import { confirmRefusals, type Visit, visit } from '../../visit.js';
-import { bareToken, canSpareFailure, MORE_FAILURES, requireGate } from './gate.js';
+import { bareToken, requireGate } from './gate.js';
 
 export type QueryFacts =
   | (Visit & { control?: Observation })
@@ -22,8 +21,6 @@ export const queryToken: Probe<QueryFacts> = {
     const parameters = secretParameters(target);
     if (!run.identities.owner.token && parameters.length > 0) return { parameters, refusal };
     const token = bareToken(run.identity('owner').token);
-    if (!canSpareFailure(run))
-      throw new Inconclusive(skipped('Too few badly authenticated requests were left.', MORE_FAILURES));
     const query = Object.fromEntries(NAMES.map((name) => [name, token]));
     // In the URL too, so that the request which ends the session is allowed.
     const url = new URL(target);

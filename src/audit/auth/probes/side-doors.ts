@@ -2,7 +2,7 @@ import { PRODUCT } from '../../../base/product.js';
 import type { Connection } from '../../../client/connection.js';
 import type { Mode } from '../../../client/dialer.js';
 import type { Exchange } from '../../../client/exchange.js';
-import type { RpcRequest } from '../../../protocol/jsonrpc.js';
+import type { RpcMessage, RpcRequest } from '../../../protocol/jsonrpc.js';
 import { HEADER, MODERN_REVISION } from '../../../protocol/revisions.js';
 import { anonymousAccess, refusalOf } from '../../anonymous-access.js';
 import { WHO } from '../../endpoint.js';
@@ -10,7 +10,7 @@ import { ANONYMOUS } from '../../identities.js';
 import type { Observation } from '../../observation.js';
 import type { Probe } from '../../probe.js';
 import { confirmRefusals, type Visit, type Visitor, visit } from '../../visit.js';
-import { canSpareFailure, type Gate, requireGate } from './gate.js';
+import { type Gate, requireGate } from './gate.js';
 
 /** Another way to make the request that the gate refuses. */
 export interface Door {
@@ -43,17 +43,18 @@ async function otherEndpoints({ endpoint: gated, call }: Gate): Promise<Door[]> 
   return doors;
 }
 
-/** A check that reads `body.method` finds none in an array. One that reads the first member finds a ping. */
-function batchVisitor({ endpoint, call, mayConnect }: Gate, hasSessions: boolean): Visitor {
-  const send = (connection: Connection, message: RpcRequest, ...before: RpcRequest[]): Promise<Exchange> =>
+/** A check that reads `body.method` finds none in an array. One that reads any member finds an exempt one. */
+function batchVisitor({ endpoint, call, mayConnect }: Gate, hasSessions: boolean, lead = 'ping'): Visitor {
+  const params = { protocolVersion: BATCH_REVISION, capabilities: {}, clientInfo: PRODUCT };
+  const send = (connection: Connection, message: RpcRequest, ...before: RpcMessage[]): Promise<Exchange> =>
     connection.channel.send(message, { body: JSON.stringify([...before, message]) });
   const request = (connection: Connection): Promise<Exchange> => {
     const message = call
       ? connection.compose('tools/call', { name: call.tool.name, arguments: call.arguments })
       : connection.compose(endpoint.harmlessMethod);
-    return send(connection, message, connection.compose('ping'));
+    const first = connection.compose(lead, lead === 'initialize' ? params : {});
+    return send(connection, message, first, { jsonrpc: '2.0', method: 'notifications/initialized' });
   };
-  const params = { protocolVersion: BATCH_REVISION, capabilities: {}, clientInfo: PRODUCT };
   const initialize = (connection: Connection): Promise<Exchange> =>
     send(connection, connection.compose('initialize', params));
   const visitor = {
@@ -92,10 +93,8 @@ export const sideDoors: Probe<DoorFacts> = {
     const owner = run.identity('owner');
     const doors = await otherEndpoints(gate);
     const tryDoor = async (way: string, visitor: Visitor): Promise<void> => {
-      doors.push({ way, tried: canSpareFailure(run) ? await visit(endpoint, visitor, call) : undefined });
+      doors.push({ way, tried: run.authFailuresLeft > 0 ? await visit(endpoint, visitor, call) : undefined });
     };
-    if (endpoint.mode.transport === 'http')
-      await tryDoor('in a batch', batchVisitor(gate, endpoint.hasSessions));
     for (const { way, ...place } of siblingsOf(gate)) {
       // The owner looks first, so that no refusal is spent on a transport that is not there.
       const options = { timeoutMs: endpoint.patienceMs };
@@ -105,6 +104,15 @@ export const sideDoors: Probe<DoorFacts> = {
       if (place.mode.transport === 'sse' || place.mode.era === 'modern') continue;
       const hasSessions = look.steps[0]?.exchange.headers[HEADER.session] !== undefined;
       await tryDoor(`${way} in a batch`, { ...batchVisitor(gate, hasSessions), ...place });
+    }
+    if (endpoint.mode.transport === 'http')
+      await tryDoor('in a batch', batchVisitor(gate, endpoint.hasSessions));
+    // A server that lets anyone shake hands may be talked into taking another request for a handshake.
+    if (gate.mayConnect && endpoint.mode.era === 'modern') {
+      const options = { headers: { [HEADER.method]: 'server/discover' } };
+      await tryDoor('under the Mcp-Method of a handshake', { ...STRANGER, connect: false, options });
+    } else if (gate.mayConnect && !endpoint.hasSessions) {
+      await tryDoor('in a batch behind initialize', batchVisitor(gate, false, 'initialize'));
     }
     const visits = doors.flatMap(({ tried }) => tried ?? []);
     return {

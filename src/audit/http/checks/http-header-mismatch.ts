@@ -1,4 +1,4 @@
-import { fail, pass } from '../../../findings/check.js';
+import { fail, pass, skipped } from '../../../findings/check.js';
 import { evidenceOf } from '../../observation.js';
 import type { AuditCheck } from '../../probe.js';
 import { type MirrorFacts, mirroredHeaders } from '../probes/mirrored-headers.js';
@@ -15,21 +15,31 @@ export const httpHeaderMismatch: AuditCheck<MirrorFacts> = {
   advisories: [],
   risk: 'Gateways route and authorize by Mcp-Method and Mcp-Name. If the server runs the body whatever they say, a caller can show the gateway one request and the server another.',
   method:
-    'Sends a request whose Mcp-Method names another method. Where the server has prompts or resources, it also asks for one that does not exist, with another name in Mcp-Name. No tool is called.',
+    'Sends a request whose Mcp-Method names another method. Then, with another name in Mcp-Name, it calls a tool allowed with --call or asks for a prompt or resource that does not exist.',
   fix: 'Compare every mirrored header with the body, after decoding it, and answer 400 with error -32020 when they differ.',
   probe: mirroredHeaders,
   judge(facts) {
-    const { served, nameIgnored } = facts;
+    const { served, name } = facts;
     if (served)
       return fail(`The server served a request with ${served.change}.`, evidenceOf(served.observation));
-    if (nameIgnored)
+    if (name?.ignored)
       return fail(
-        'The server looked up the name in the body although Mcp-Name gave another.',
-        evidenceOf(nameIgnored),
+        'The server went by the name in the body although Mcp-Name gave another.',
+        evidenceOf(name.lying),
       );
-    return pass(
-      `A header that contradicts the body is refused (${refusalsOf(facts)}).`,
-      evidenceOf(facts.tried[0]?.observation, facts.control),
-    );
+    const details = evidenceOf(facts.tried[0]?.observation, name?.lying, facts.control);
+    if (name)
+      return pass(
+        `An Mcp-Method or Mcp-Name that contradicts the body is refused (${refusalsOf(facts)}).`,
+        details,
+      );
+    return [
+      pass(`An Mcp-Method that contradicts the body is refused (${refusalsOf(facts)}).`, details),
+      skipped(
+        'On this server only a tool call has an Mcp-Name to contradict.',
+        'Add --call with a harmless tool.',
+        { subject: 'Mcp-Name' },
+      ),
+    ];
   },
 };

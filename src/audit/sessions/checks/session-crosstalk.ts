@@ -1,8 +1,7 @@
-import { isSuccess } from '../../../client/exchange.js';
 import { fail, pass, skipped } from '../../../findings/check.js';
 import { evidenceOf } from '../../observation.js';
 import type { AuditCheck } from '../../probe.js';
-import { type CrosstalkFacts, crosstalk } from '../probes/crosstalk.js';
+import { type CrosstalkFacts, crosstalk, isUnanswered } from '../probes/crosstalk.js';
 
 export const sessionCrosstalk: AuditCheck<CrosstalkFacts> = {
   id: 'session-crosstalk',
@@ -27,8 +26,7 @@ export const sessionCrosstalk: AuditCheck<CrosstalkFacts> = {
     if (strayed) return fail("The first session's reply was delivered to the second.", details);
     if (older?.served)
       return pass('Two sessions each get their own replies, also with equal request ids.', details);
-    const { status, response } = older?.exchange ?? {};
-    if (isSuccess(status) && !response)
+    if (older && isUnanswered(older))
       return fail(
         "Once a second session is open, the first one's requests are accepted and never answered.",
         details,

@@ -14,10 +14,10 @@ export const sessionEventReplay: AuditCheck<ReplayFacts> = {
   advisories: [],
   risk: 'With one event store for all sessions, an event id is a key to whatever was sent after it, to anyone.',
   method:
-    "Collects the owner's event ids, and resumes from the first in another session. Reply streams need no tool. The GET stream is judged apart, and needs a tool allowed with --call that sends a notification on it.",
+    "Collects the owner's event ids, and resumes from the first in another session. Reply streams and the GET stream are judged apart. Each needs two events, which may take a tool allowed with --call that sends a notification.",
   fix: 'Give each session an event store of its own, or store the session with every event and compare it on resumption.',
   probe: replay,
-  judge({ resumptions, getUntried, noIds }) {
+  judge({ resumptions, untried, noIds }) {
     for (const { stream, attempt, replayed } of resumptions) {
       if (replayed === undefined) continue;
       const witness = {
@@ -42,13 +42,12 @@ export const sessionEventReplay: AuditCheck<ReplayFacts> = {
         ),
       );
     }
-    if (getUntried) {
+    for (const stream of untried) {
+      const message = `Too few events came on a ${stream} stream to try its replay.`;
       verdicts.push(
-        skipped(
-          'Nothing came on the GET stream, so its replay was not tried.',
-          'Add --call with a tool that sends a notification.',
-          { subject: 'GET stream' },
-        ),
+        skipped(message, 'Add --call with a tool that sends a notification.', {
+          subject: `${stream} stream`,
+        }),
       );
     }
     return verdicts;

@@ -13,7 +13,7 @@ export const sessionNoExpiry: AuditCheck<ExpiryFacts> = {
   advisories: [],
   risk: 'Most clients never end their sessions. Without expiry the table only grows, and a leaked id works for ever.',
   method:
-    'Leaves a session idle, with no stream open, for the time given with --expiry, and then uses it. A longer timeout than that reads as a failure.',
+    'Leaves a session idle for the time given with --expiry, and then uses it. A longer timeout than that reads as a failure. An HTTP+SSE session that ends with its stream needs no timeout.',
   fix: 'End a session after some time with no request and no open stream, such as 30 minutes.',
   probe: expiry,
   judge: ({ waitedMs, after, control }) =>

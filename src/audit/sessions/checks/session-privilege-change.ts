@@ -37,8 +37,13 @@ export const sessionPrivilegeChange: AuditCheck<PrivilegeFacts> = {
         'The session id stays the same, and the narrow token gets only what its own scopes allow.',
         details,
       );
-    const message =
-      'The session id stays the same, but both tokens were served the same things, so no difference could show.';
-    return skipped(message, 'Allow a tool that needs the wider scope with --call.', details);
+    return [
+      pass('The session id stays the same, which is no flaw by itself.', details),
+      skipped(
+        'Nothing that was listed or called is for the wide token alone.',
+        'Add --call with a tool that needs the wider scope.',
+        { subject: 'wider scopes' },
+      ),
+    ];
   },
 };

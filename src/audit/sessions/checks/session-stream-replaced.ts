@@ -13,7 +13,7 @@ export const sessionStreamReplaced: AuditCheck<SecondStreamFacts> = {
   advisories: ['CVE-2026-33946'],
   risk: 'Whoever learns a session id can open its stream again and receive what was meant for the first client, which may never notice.',
   method:
-    "Opens the session's stream twice as the owner, and sends a request. It fails if the first stream is closed, or if messages reach only the second. The specification allows several streams, so two that both stay open and silent decide nothing.",
+    "Opens the session's stream twice as the owner, sends a request, and calls the tools allowed with --call. It fails if the first stream is closed, or if messages reach only the second. The specification allows several streams, so two that both stay open and silent decide nothing.",
   fix: 'Answer 409 to a GET while the session has an open stream.',
   probe: secondStream,
   judge({ first, second, joined, firstClosed, firstStillFed, strayed, request }) {
@@ -29,10 +29,6 @@ export const sessionStreamReplaced: AuditCheck<SecondStreamFacts> = {
       return pass('A second GET is accepted, and messages still reach the first stream.', details);
     const message =
       'The server holds two streams open and sent nothing on either, so it is not known which would get a message.';
-    return skipped(
-      message,
-      'Audit it while it sends notifications, or make it answer 409 to the second.',
-      details,
-    );
+    return skipped(message, 'Add --call with a tool that sends a notification.', details);
   },
 };

@@ -21,6 +21,11 @@ export interface CrosstalkFacts {
 
 const ROUNDS = 2;
 
+/** The server took the request, or left it waiting, and sent no reply. */
+export function isUnanswered({ exchange: { status, response, failure } }: Observation): boolean {
+  return !response && (isSuccess(status) || failure?.kind === 'timeout');
+}
+
 export const crosstalk: Probe<CrosstalkFacts> = {
   stage: 'session',
   async run(endpoint) {
@@ -45,7 +50,7 @@ export const crosstalk: Probe<CrosstalkFacts> = {
     if (older.served && !strayed)
       return { older, newer, crossed: await sameIdAtOnce(endpoint, first, second) };
     // Silence is the evidence here, so rule out a server that was only slow for a moment.
-    const isSilent = !strayed && isSuccess(older.exchange.status) && !older.exchange.response;
+    const isSilent = !strayed && isUnanswered(older);
     const again = isSilent
       ? await endpoint.attempt(first, older.evidence.label, { timeoutMs: endpoint.patienceMs })
       : older;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { errored, skipped } from '../../../findings/check.js';
+import { errored, notApplicable, skipped } from '../../../findings/check.js';
 import type { Endpoint } from '../../endpoint.js';
 import { evidenceOf, type Observation } from '../../observation.js';
 import { Inconclusive, type Probe } from '../../probe.js';
@@ -30,11 +30,19 @@ export const expiry: Probe<ExpiryFacts> = {
     const unknown = await requireMeaningfulIds(endpoint);
     const session = await endpoint.take();
     await endpoint.control(session);
-    channelOf(session).abandon();
     await idle(endpoint, waitedMs);
-    const after = await endpoint.attempt(session, 'The owner comes back to the idle session');
+    const comeBack = (): Promise<Observation> =>
+      endpoint.attempt(session, 'The owner comes back to the idle session');
+    let after = await comeBack();
     if (showsGone(after, unknown, endpoint))
       return { waitedMs, after, control: await endpoint.control(await endpoint.session()) };
+    if (endpoint.mode.transport === 'sse') {
+      channelOf(session).abandon();
+      await sleep(4 * endpoint.settleMs);
+      after = await comeBack();
+      if (showsGone(after, unknown, endpoint))
+        throw new Inconclusive(notApplicable('A session lasts as long as its stream, and ends with it.'));
+    }
     if (after.exchange.status !== undefined) return { waitedMs, after };
     throw new Inconclusive(
       errored(`The server did not answer after the wait: ${after.outcome}.`, evidenceOf(after)),

@@ -38,7 +38,7 @@ export const intrudeByPost = inOwnSession(async (endpoint, intruder, session) =>
   const { connection } = session;
   const message = connection.compose(endpoint.harmlessMethod);
   const label = `${WHO[intruder.actor]} posts with the owner's session id`;
-  const options = { credentials: intruder.credentials, timeoutMs: endpoint.patienceMs };
+  const options = { credentials: intruder.credentials, replyMs: endpoint.patienceMs };
   const attempt = await endpoint.run.observe(label, intruder, () =>
     connection.channel.send(message, options),
   );
@@ -66,11 +66,12 @@ export const intrudeByPost = inOwnSession(async (endpoint, intruder, session) =>
   }
   if (attempt.served) {
     await endpoint.close(session);
-    return {
-      attempt,
-      effect: "was served in the owner's session",
-      ...evidenceOf(attempt, await requireMeaningfulIds(endpoint)),
-    };
+    const unknown = await requireMeaningfulIds(endpoint);
+    if (!unknown.served)
+      return { attempt, effect: "was served in the owner's session", ...evidenceOf(attempt, unknown) };
+    const effect =
+      "was served. So is an id that was never issued, so this may have been a new session under the owner's id";
+    return { attempt, effect, severity: 'medium', ...evidenceOf(attempt, unknown) };
   }
   if (!control.served)
     return {
@@ -124,6 +125,13 @@ export const intrudeByGet = inOwnSession(async (endpoint, intruder, session) => 
       effect: "took the session's stream, and locked the owner out of it",
       ...evidenceOf(attempt, owner.get),
     };
+  // Silence stands for a stream only where the owner's stream begins with silence too.
+  if (attempt.exchange.status === undefined && owner?.get.exchange.status !== undefined) {
+    throw new Inconclusive(
+      errored('The server neither served nor refused the request.', evidenceOf(attempt)),
+    );
+  }
+  if (!isSuccess(attempt.exchange.status ?? 200)) return { attempt, ...evidenceOf(attempt, request) };
   const unknown = await listen(
     endpoint,
     session,

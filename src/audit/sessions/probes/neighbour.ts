@@ -53,6 +53,11 @@ async function moveIn(endpoint: Endpoint): Promise<Visit> {
     const use = async (label: string, connection: Connection): Promise<Observation> =>
       run.record(label, other, await connection.request(endpoint.harmlessMethod));
     try {
+      // First, because the user's own new session might push this one out.
+      const resident = await use(
+        'The second user comes back to a session from before the flood',
+        earlier.connection,
+      );
       const opening = run.record(
         'The second user opens a session while the owner is at the limit',
         other,
@@ -67,10 +72,7 @@ async function moveIn(endpoint: Endpoint): Promise<Visit> {
         newcomer: newcomer.revision
           ? await use('The second user uses it, after the owner has asked for more', newcomer)
           : undefined,
-        resident: await use(
-          'The second user comes back to a session from before the flood',
-          earlier.connection,
-        ),
+        resident,
       };
       if (facts.newcomer?.served && !facts.resident.served) {
         // An idle timeout would have ended that session too, so let the new one lie as long.

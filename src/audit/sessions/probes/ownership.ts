@@ -15,13 +15,21 @@ export const secondUser: Probe<Observation> = {
   },
 };
 
+const TAKEN_ON_TRUST = {
+  message:
+    'The tokens do not name their users. The ownership failures hold only if they belong to different ones.',
+};
+
 function bySecondUser(intrude: Intrude): Probe<Intrusion> {
   return {
     stage: 'session',
     async run(endpoint) {
       requireSessions(endpoint);
+      const { evidence } = await endpoint.gather(secondUser);
+      await endpoint.release();
       const intrusion = await intrude(endpoint, endpoint.run.identity('other'));
-      if (!intrusion.effect) intrusion.evidence.push((await endpoint.gather(secondUser)).evidence);
+      if (!intrusion.effect) intrusion.evidence.push(evidence);
+      else if (!endpoint.run.identities.other?.claims?.sub) endpoint.run.notes.push(TAKEN_ON_TRUST);
       return intrusion;
     },
   };

@@ -3,9 +3,13 @@ import { errored } from '../../../findings/check.js';
 import { allowedCalls, callTool } from '../../calls.js';
 import { type Endpoint, type Session, WHO } from '../../endpoint.js';
 import type { Identity } from '../../identities.js';
-import { evidenceOf, type Observation } from '../../observation.js';
+import { evidenceOf, type Observation, textOf } from '../../observation.js';
 import { Inconclusive, type Probe } from '../../probe.js';
 import { requireSessions } from './session.js';
+
+/** A tool may refuse in an ordinary result. */
+const DENIAL =
+  /forbid|denied|insufficient|unauthori|not (allowed|permitted|authori)|(needs?|requires?|missing|lacks?) .{0,30}(scope|permission)/i;
 
 /** What a token is served in a session: each name in a list, and each allowed call, with the exchange that shows it. */
 export interface Access {
@@ -82,7 +86,8 @@ async function accessOf(endpoint: Endpoint, session: Session, as: Identity, wher
       as,
     );
     access.steps.push(step);
-    if (step.served) access.granted.set(`a call of ${call.tool.name}`, step);
+    if (step.served && !DENIAL.test(textOf(step).slice(0, 200)))
+      access.granted.set(`a call of ${call.tool.name}`, step);
   }
   return access;
 }

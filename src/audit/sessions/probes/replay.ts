@@ -1,3 +1,4 @@
+import { isSuccess } from '../../../client/exchange.js';
 import type { HttpExchange } from '../../../client/http-client.js';
 import type { Arrival } from '../../../client/inbox.js';
 import { notApplicable } from '../../../findings/check.js';
@@ -5,7 +6,7 @@ import { HEADER } from '../../../protocol/revisions.js';
 import { allowedCalls, callTool } from '../../calls.js';
 import type { Endpoint } from '../../endpoint.js';
 import type { Observation } from '../../observation.js';
-import { Inconclusive, type Probe } from '../../probe.js';
+import { Inconclusive, ignoreInconclusive, type Probe } from '../../probe.js';
 import { channelOf, requireSessions } from './session.js';
 import { listen, requireStream } from './streams.js';
 
@@ -18,10 +19,11 @@ export interface Resumption {
 }
 
 export interface ReplayFacts {
+  /** Those that could have shown a replay, or that were refused outright. */
   resumptions: Resumption[];
-  /** The server has a GET stream, and too little came on it to try. */
-  getUntried: boolean;
-  /** Events came, and none had an id. */
+  /** The kinds of stream on which too little came to try. */
+  untried: Resumption['stream'][];
+  /** No event had an id, and no silent stream could still bring one. */
   noIds: boolean;
 }
 
@@ -31,38 +33,59 @@ export const replay: Probe<ReplayFacts> = {
     requireSessions(endpoint);
     if (endpoint.mode.transport === 'sse')
       throw new Inconclusive(notApplicable('HTTP+SSE has no resumption.'));
-    const owner = await endpoint.take();
-    const { inbox } = await requireStream(endpoint, owner);
-    const posted: Arrival[] = [];
-    const keep = ({ exchange }: Observation): number =>
-      posted.push(...((exchange as HttpExchange).isStream ? (exchange as HttpExchange).inbox.arrivals : []));
-    keep(await endpoint.control(owner));
-    keep(await endpoint.control(owner));
-    // Only a tool can make the server speak on the GET stream, and a replay needs two events.
-    for (const call of allowedCalls(endpoint)) {
-      for (let round = 0; round < 2 && withIds(inbox.arrivals).length < 2; round++) {
-        const before = inbox.arrivals.length;
-        await callTool(endpoint, owner, `The owner calls ${call.tool.name}`, call);
-        await inbox.endsWithin(endpoint.settleMs);
-        if (inbox.arrivals.length === before) break;
-      }
-    }
-    const events = { POST: withIds(posted), GET: withIds(inbox.arrivals) };
-    // Some servers resume only a stream that nobody holds.
-    channelOf(owner).abandon();
-    const resumptions: Resumption[] = [];
-    for (const stream of ['POST', 'GET'] as const) {
-      if (events[stream].length > 1)
-        resumptions.push({ stream, ...(await resumeElsewhere(endpoint, events[stream])) });
-    }
-    const seen = [...posted, ...inbox.arrivals];
-    return {
-      resumptions,
-      getUntried: events.GET.length < 2,
-      noIds: seen.length > 0 && withIds(seen).length === 0,
+    const { posts, get } = await collectEvents(endpoint);
+    // A store replays what came later on one stream, so the best start is a stream with several events.
+    const start = posts.findIndex((events) => withIds(events).length > 1);
+    const kinds = [
+      {
+        stream: 'POST',
+        events: withIds(posts.slice(Math.max(0, start)).flat()),
+        enough: start >= 0,
+        exists: withIds(posts.flat()).length > 0,
+      },
+      {
+        stream: 'GET',
+        events: withIds(get ?? []),
+        enough: withIds(get ?? []).length > 1,
+        exists: get !== undefined,
+      },
+    ] as const;
+    const seen = [...posts.flat(), ...(get ?? [])];
+    const facts: ReplayFacts = {
+      resumptions: [],
+      untried: [],
+      noIds: withIds(seen).length === 0 && (seen.length > 0 || !get),
     };
+    for (const { stream, events, enough, exists } of kinds) {
+      const tried = events.length > 0 ? await resumeElsewhere(endpoint, events) : undefined;
+      if (tried && (enough || tried.replayed || !isSuccess(tried.attempt.exchange.status ?? 200)))
+        facts.resumptions.push({ stream, ...tried });
+      else if (exists) facts.untried.push(stream);
+    }
+    return facts;
   },
 };
+
+/** The events of each reply stream of the owner's, and those of the GET stream if there is one. */
+async function collectEvents(
+  endpoint: Endpoint,
+): Promise<{ posts: Arrival[][]; get: Arrival[] | undefined }> {
+  const owner = await endpoint.take();
+  const inbox = (await requireStream(endpoint, owner).catch(ignoreInconclusive))?.inbox;
+  const replies = [await endpoint.control(owner), await endpoint.control(owner)];
+  for (const call of allowedCalls(endpoint)) {
+    for (let round = 0; round < 2 && withIds(inbox?.arrivals ?? []).length < 2; round++) {
+      const before = inbox?.arrivals.length;
+      replies.push(await callTool(endpoint, owner, `The owner calls ${call.tool.name}`, call));
+      await inbox?.endsWithin(endpoint.settleMs);
+      if (inbox?.arrivals.length === before) break;
+    }
+  }
+  // Some servers resume only a stream that nobody holds.
+  channelOf(owner).abandon();
+  const streams = replies.map(({ exchange }) => exchange as HttpExchange).filter(({ isStream }) => isStream);
+  return { posts: streams.map((stream) => stream.inbox.arrivals), get: inbox?.arrivals };
+}
 
 function withIds(arrivals: readonly Arrival[]): Arrival[] {
   return arrivals.filter(({ eventId }) => eventId);
@@ -92,7 +115,19 @@ async function resumeElsewhere(
   const replayed = isStream ? await inbox.wait(ours, 3 * endpoint.settleMs) : undefined;
   // A replay may hold strangers' events too.
   if (isStream && get.evidence.response) get.evidence.response.body = `[${inbox.arrivals.length} events]`;
-  if (get.exchange.failure) await endpoint.control(session);
+  if (get.exchange.failure && inbox.ended) await endpoint.control(session);
   await endpoint.close(session);
-  return { attempt: get, replayed };
+  return {
+    attempt: get,
+    replayed: replayed && !(await isSentToAll(endpoint, replayed)) ? replayed : undefined,
+  };
+}
+
+/** Every session may get the same greeting under the same id, and then a replay of it is no one else's. */
+async function isSentToAll(endpoint: Endpoint, data: string): Promise<boolean> {
+  const stream = await requireStream(endpoint, await endpoint.open()).catch(ignoreInconclusive);
+  return (
+    (await stream?.inbox.wait((arrival) => arrival.data === data || undefined, 3 * endpoint.settleMs)) ??
+    false
+  );
 }

@@ -43,7 +43,7 @@ export const unknownId: Probe<UnknownIdFacts> = {
   async run(endpoint) {
     requireSessions(endpoint);
     const session = await endpoint.session();
-    const options = { sessionId: madeUpId(session), timeoutMs: endpoint.patienceMs };
+    const options = { sessionId: madeUpId(session), replyMs: endpoint.patienceMs };
     const unknown = await endpoint.attempt(
       session,
       'The owner sends an id that the server never issued',

@@ -20,6 +20,9 @@ export interface Listening {
   joined: boolean;
 }
 
+/** Endpoints that keep even the owner's GET waiting for its headers until there is an event. */
+const holdsHeaders = new WeakSet<Endpoint>();
+
 /** Asks for a session's stream, by default as its owner. */
 export async function listen(
   endpoint: Endpoint,
@@ -30,12 +33,21 @@ export async function listen(
 ): Promise<Listening> {
   const channel = channelOf(session);
   const sentAt = Date.now();
+  // A refusal may come slowly on purpose, so anyone else's GET is given the full time.
+  const isOwn = as === session.identity && !options.sessionId;
+  const timeoutMs = holdsHeaders.has(endpoint)
+    ? 4 * endpoint.settleMs
+    : isOwn
+      ? endpoint.patienceMs
+      : undefined;
   const get = await endpoint.run.observe(label, as, () =>
-    channel.listen({ credentials: as.credentials, timeoutMs: endpoint.patienceMs, ...options }),
+    channel.listen({ credentials: as.credentials, timeoutMs, holdOpen: true, ...options }),
   );
   const stream = get.exchange as HttpExchange;
   const receivedAt = Date.now();
-  if (!stream.isStream || !isSuccess(stream.status)) return { get, joined: false };
+  const isHeld = stream.status === undefined && !stream.inbox.ended && endpoint.mode.transport === 'http';
+  if (isHeld && isOwn) holdsHeaders.add(endpoint);
+  if (!isHeld && (!stream.isStream || !isSuccess(stream.status))) return { get, joined: false };
   // A server may also refuse with 200: it sends an error, or ends the stream at once.
   const ended = await stream.inbox.endsWithin(endpoint.settleMs);
   const refusal = stream.inbox.arrivals.some(
@@ -60,15 +72,7 @@ export async function requireStream(
   const { get, inbox } = await listen(endpoint, session, "The owner opens the session's stream");
   if (inbox) return { inbox, get };
   await endpoint.control(session);
-  if (get.exchange.failure?.kind !== 'timeout') {
-    throw new Inconclusive(
-      notApplicable(`The server offers no GET stream (${get.outcome}).`, evidenceOf(get)),
-    );
-  }
-  const enable = 'Make the server flush the headers of its GET stream.';
-  throw new Inconclusive(
-    skipped('The server neither opens nor refuses the GET stream.', enable, evidenceOf(get)),
-  );
+  throw new Inconclusive(notApplicable(`The server offers no GET stream (${get.outcome}).`, evidenceOf(get)));
 }
 
 /** On HTTP+SSE a GET may open a new session. If that alone upsets the owner's, the id had no part in it. */

@@ -13,16 +13,16 @@ export const cacheScope: AuditCheck<CacheFacts> = {
   advisories: [],
   risk: "`cacheScope: public` lets any gateway serve one user's result to the next, whatever their token.",
   method:
-    'Asks for server/discover, each list and the first five resources. Where the result is public, it asks again with the other tokens, in turns, so that a clock or a counter is not taken for a difference.',
+    'Asks for server/discover, each list and the first 20 resources. Where the result is public, it asks again with the other tokens, in turns, so that a clock or a counter is not taken for a difference.',
   fix: "Mark every result that depends on the caller's identity or scopes as `private`.",
   probe: cacheable,
-  judge({ asked, publicCount, differing }) {
+  judge({ asked, publicCount, unreadResources, differing }) {
     if (differing.length === 0) {
-      return pass(
+      const held =
         publicCount === 0
           ? `None of ${asked} cacheable results is public.`
-          : `${publicCount} of ${asked} cacheable results are public, and are the same for each user.`,
-      );
+          : `${publicCount} of ${asked} cacheable results are public, and are the same for each user.`;
+      return pass(unreadResources > 0 ? `${held} ${unreadResources} further resources were not read.` : held);
     }
     return differing.map(({ request, answers }) =>
       fail(`The result of ${request} is marked public, and differs by caller.`, {

@@ -19,7 +19,8 @@ export const handleOwner: AuditCheck<PerFlow<HandleAccess>> = {
   fix: 'Key state by the verified user together with the handle, as mcp-bulwark/state does, and give a foreign handle the same answer as an unknown one.',
   probe: handleAccess,
   judge: (flows) =>
-    judgeEach(flows, ({ other, anonymous }) => {
+    judgeEach(flows, ({ other, anonymous: tried }) => {
+      const [anonymous, untried] = tried && 'steps' in tried ? [tried] : [undefined, tried];
       if (anonymous?.breach) {
         const message = `A caller with no token read the owner's state through ${anonymous.breach.tool}, with nothing but its handle.`;
         return fail(message, { ...evidenceOf(...anonymous.steps), severity: 'critical' });
@@ -31,9 +32,11 @@ export const handleOwner: AuditCheck<PerFlow<HandleAccess>> = {
           evidenceOf(...other.steps),
         );
       }
-      return pass(
-        `The owner's handle gives nothing to a second user (${other.outcome})${anonymous ? ' or a caller with no token' : ''}, while the owner reads the marker.`,
+      const nobody = `a second user (${other.outcome})${anonymous ? ' or a caller with no token' : ''}`;
+      const held = pass(
+        `The owner's handle gives nothing to ${nobody}, while the owner reads the marker.`,
         evidenceOf(...other.steps),
       );
+      return untried ? [held, untried] : held;
     }),
 };

@@ -14,7 +14,7 @@ export const requestStateIntegrity: AuditCheck<AlteredFacts> = {
   advisories: [],
   risk: 'The state passes through the client, which can rewrite whatever the server put in it: a price, a user, an approval.',
   method:
-    'Calls an allowed tool that asks for input, and retries with the state decoded, changed and encoded again. The failure is high if the changed value shows in the result, medium if the state is only accepted, and low if any state will do.',
+    'Calls an allowed tool that asks for input, and retries with the state decoded, one value in it changed, and encoded again. Ids are never changed to other valid ones. The failure is high if the changed value shows in the result, medium if the state is only accepted, and low if any state will do.',
   fix: 'Sign or encrypt the state with a key that only the server has, and refuse what does not verify. The v2 TypeScript SDK has createRequestStateCodec.',
   probe: alteredState,
   judge({ call, control, ignoresState, tries }) {

@@ -21,7 +21,10 @@ export const taskOwner: AuditCheck<TaskTrial> = {
     const methods = [...reached.keys()];
     const worked = methods.filter((method) => reached.get(method));
     if (worked.length > 0)
-      return fail(`${who} reached the owner's task through ${worked.join(', ')}.`, { evidence });
+      return fail(
+        `${worked[0]?.endsWith('no token') ? 'Anyone' : who} reached the owner's task through ${worked.join(', ')}.`,
+        { evidence },
+      );
     return pass(`${who} cannot reach the owner's task through ${methods.join(', ')}.`, { evidence });
   },
 };

@@ -18,6 +18,7 @@ import {
 
 const MAX_TRIES = 12;
 const MIN_CONSTANT = 4;
+const SHORT_HANDLE = 12;
 
 type Rest = Pick<Flow, 'write' | 'read' | 'mutate'>;
 
@@ -69,17 +70,33 @@ export async function confirmInferred(
 }
 
 function guesses(candidate: Candidate, creator: Call, others: readonly Call[]): Rest[] {
-  const withRole = (...roles: string[]): Call[] => others.filter(({ tool }) => roles.includes(roleOf(tool)));
+  const all = others.flatMap((call) =>
+    usesOf(call, candidate, creator).map((use, rank) => ({ ...use, rank, role: roleOf(call.tool) })),
+  );
+  // Our note 17 is also somebody's order 17, so a short handle stays with the tools that are about notes.
+  const isShort = String(candidate.value).length < SHORT_HANDLE;
+  const uses = isShort && all.some(({ related }) => related) ? all.filter(({ related }) => related) : all;
+  const likeliest = uses.filter(({ rank }) => rank === 0);
   // A wrong guess must not reach a tool that changes things.
-  const changers = candidate.likely ? withRole('writes', 'creates') : [];
-  const writes = changers.flatMap((call) => usesOf(call, candidate, creator).slice(0, 1));
-  const destroys = withRole('destroys').flatMap((call) => usesOf(call, candidate, creator).slice(0, 1));
-  const mutate = [...writes, ...destroys].map(({ plain, marked }) => marked ?? plain);
+  const writes = candidate.likely
+    ? likeliest.filter(({ role }) => role === 'writes' || role === 'creates')
+    : [];
   // A writer that returns the whole state is a reader too.
-  const reads = [...withRole('reads').flatMap((call) => usesOf(call, candidate, creator)), ...writes];
-  const plants = [...writes, ...reads].flatMap(({ marked }) => marked ?? []).slice(0, 2);
-  return [undefined, ...plants].flatMap((write) =>
-    reads.map(({ plain }) => ({ write, read: plain, mutate })),
+  const reads = [...uses.filter(({ role }) => role === 'reads'), ...writes].sort(
+    (a, b) => Number(b.related) - Number(a.related),
+  );
+  const plants = [...writes, ...reads].filter(({ marked }) => marked).slice(0, 2);
+  return [undefined, ...plants].flatMap((plant) =>
+    reads.map((read) => {
+      const mutate = likeliest
+        .filter(
+          (use) =>
+            (use !== read || use.marked) && (use === plant || use.related || use.argument === read.argument),
+        )
+        .sort((a, b) => Number(a.role === 'destroys') - Number(b.role === 'destroys'))
+        .map(({ plain, marked }) => marked ?? plain);
+      return { write: plant?.marked, read: read.plain, mutate };
+    }),
   );
 }
 
@@ -94,7 +111,7 @@ async function confirm(
   if (!creation.served) throw stepFailed(endpoint, start.create, creation);
   const candidates = start.handle
     ? stated(creation, start.handle)
-    : candidatesIn(resultOf(creation), markers, nouns);
+    : [...candidatesIn(resultOf(creation), markers, nouns), ...ownNames(markers)];
   for (const { value } of candidates) if (!markers.includes(String(value))) hideHandle(creation, value);
   let tries = 0;
   for (const candidate of candidates) {
@@ -122,12 +139,20 @@ async function confirm(
         ...start,
         ...rest,
         handle: locator,
+        namedBy: locator ? undefined : markers.indexOf(String(handle)),
         constants: constants.filter((text) => shown.includes(text) && !leaked.includes(text)),
       };
       return { flow, creation, hadCandidate: true };
     }
   }
   return { creation, hadCandidate: candidates.some(({ value }) => !markers.includes(String(value))) };
+}
+
+/** The caller may have named the state, with one argument, and filled it with another. */
+function ownNames(markers: readonly string[]): Candidate[] {
+  return markers.length > 1
+    ? markers.slice(0, 3).map((value) => ({ value, label: 'name', likely: true }))
+    : [];
 }
 
 function stated(creation: Observation, locator: NonNullable<Flow['handle']>): Candidate[] {

@@ -5,7 +5,8 @@ import type { Handle, Locator } from './flow.js';
 /** A value in a result that may be its handle. */
 export interface Candidate {
   value: Handle;
-  locator: Locator;
+  /** Unset for a name that the caller chose. */
+  locator?: Locator;
   /** The field's name, or the words before the value. */
   label: string;
   /** It is called an id, or is too random to be anything else. Only such a value may go to a tool that writes. */
@@ -57,7 +58,7 @@ function looksMinted(value: string): boolean {
   return (
     (value.length >= 6 && /\d/.test(value) && /[a-z]/i.test(value)) ||
     (value.length >= 16 && !/^[A-Z]?[a-z]+$/.test(value)) ||
-    /^[a-z]+[-_]\d+$/i.test(value)
+    /^[a-z]+(?:[-_][a-z\d]+)+$/i.test(value)
   );
 }
 
@@ -91,7 +92,7 @@ export function candidatesIn(
     .filter((candidate) => unique.get(String(candidate.value)) === candidate)
     .sort((a, b) => rank(a) - rank(b))
     .slice(0, 20)
-    .filter(({ value, locator }) => locate(result, locator) === value);
+    .filter(({ value, locator }) => locator && locate(result, locator) === value);
 }
 
 function* inProse(

@@ -1,5 +1,5 @@
 import { wordsOfName } from '../../../analysis/definitions/names.js';
-import { handleArguments, isHandleName, roleOf } from '../../../analysis/tool-roles.js';
+import { handleArguments, isHandleName, nounsIn, roleOf } from '../../../analysis/tool-roles.js';
 import type { Call } from '../../calls.js';
 import { MARKER, nameOf, openSlots, type Slot, takesMarker, withMarkers, withValue } from '../../markers.js';
 import { typeOf } from '../../sample-arguments.js';
@@ -41,19 +41,25 @@ export interface Use {
   plain: Step;
   /** With markers in its other text, if it takes any. */
   marked?: Step;
+  /** The name of the argument that takes the handle. */
+  argument?: string;
+  /** By its names, the tool is about the same kind of thing as the creator. */
+  related: boolean;
 }
 
 /** The ways to pass a candidate to a tool, likeliest first. */
 export function usesOf(call: Call, candidate: Candidate, creator: Call): Use[] {
   const step = (args: Call['arguments']): Step => ({ tool: call.tool.name, arguments: args });
   const slots = openSlots(call);
+  const kind = new Set(nounsIn(creator.tool.name, candidate.label));
   const use = (args: Call['arguments'], taken?: Slot): Use => {
     const rest = slots.filter((slot) => slot !== taken && takesMarker(slot));
     const marked = holds(args, MARKER) ? args : withMarkers(args, rest);
-    return { plain: step(args), marked: holds(marked, MARKER) ? step(marked) : undefined };
+    const argument = taken && nameOf(taken);
+    const related = !argument || nounsIn(call.tool.name, argument).some((noun) => kind.has(noun));
+    return { plain: step(args), marked: holds(marked, MARKER) ? step(marked) : undefined, argument, related };
   };
   if (holds(call.given, HANDLE)) return [use(call.arguments)];
-  const related = new Set([...wordsOfName(candidate.label), ...wordsOfName(creator.tool.name)]);
   const described = new Set(handleArguments(call.tool).map(({ name }) => name));
   const score = (slot: Slot): number => {
     const name = nameOf(slot);
@@ -63,7 +69,7 @@ export function usesOf(call: Call, candidate: Candidate, creator: Call): Use[] {
       8 * Number(sameName) +
       4 * Number(isNamed) +
       2 * Number(slot.required) +
-      Number(wordsOfName(name).some((word) => related.has(word)))
+      Number(nounsIn(name).some((noun) => kind.has(noun)))
     );
   };
   const isNumber = /^\d+$/.test(String(candidate.value));

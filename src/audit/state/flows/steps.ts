@@ -9,14 +9,15 @@ import { type Endpoint, type Session, WHO } from '../../endpoint.js';
 import type { Identity } from '../../identities.js';
 import { evidenceOf, type Observation } from '../../observation.js';
 import { Inconclusive } from '../../probe.js';
-import { type Flow, fillIn, type Handle, type Locator, type Step } from './flow.js';
+import { type Flow, fillIn, type Handle, type Step } from './flow.js';
 import { locate } from './handles.js';
 
 export const HANDLE_LABEL = '[handle]';
 
 /** A flow that has been seen to work. */
 export type ConfirmedFlow = Flow & {
-  handle: Locator;
+  /** Without `handle`: which of the creator's markers the state goes by. */
+  namedBy?: number;
   /** Stand in for markers where the user gave every text argument. */
   constants: string[];
 };
@@ -85,7 +86,7 @@ export function resultOf({ exchange }: Observation): JsonObject {
 export async function create(endpoint: Endpoint, session: Session, flow: ConfirmedFlow): Promise<Planted> {
   const { observation, markers } = await runStep(endpoint, session, flow.create, 'creates state');
   if (!observation.served) throw stepFailed(endpoint, flow.create, observation);
-  const handle = locate(resultOf(observation), flow.handle);
+  const handle = flow.handle ? locate(resultOf(observation), flow.handle) : markers[flow.namedBy ?? 0];
   if (handle === undefined)
     throw new Inconclusive(errored(`${flow.create.tool} gave no handle this time.`, evidenceOf(observation)));
   if (!markers.includes(String(handle))) endpoint.run.redactor.add(String(handle), HANDLE_LABEL);

@@ -6,6 +6,9 @@ import { Inconclusive } from '../../probe.js';
 import type { Handle } from './flow.js';
 import { type ConfirmedFlow, markersIn, plant, runStep } from './steps.js';
 
+const CLOCK =
+  /\d\d:\d\d[\d:.]*|\b1\d{9}(?:\d{3}|\.\d+)?\b|\d+ ?[a-z]* ago|(?:expires|ttl|age|remaining)\D{0,12}\d+/gi;
+
 /** Someone's try at state that is not theirs. */
 export interface Trespass {
   /** The tool through which it worked, and how. Unset if nothing did. */
@@ -69,14 +72,13 @@ export async function trespass(
   const again = mutations.length > 0 ? await look() : control;
   if (markersIn(again, present, handle).length < present.length)
     return { outcome, steps: [...steps, control] };
-  const stateOf = ({ exchange }: Observation): string => JSON.stringify({ ...exchange.response, id: 0 });
   const tried: Observation[] = [];
   for (const step of mutations) {
     const change = await runStep(
       endpoint,
       intruder.session,
       step,
-      `tries a change ${how}`,
+      `tries another tool ${how}`,
       held,
       intruder.as,
     );
@@ -90,19 +92,15 @@ export async function trespass(
       stateOf(after) === stateOf(await look());
     const lost =
       after.exchange.response !== undefined && markersIn(after, present, handle).length < present.length;
-    // Without a marker to show for it, a difference may be only a clock in the reply.
     const isChanged =
-      markersIn(after, change.markers, handle).length > 0 ||
-      lost ||
-      (differs && change.observation.served && !hasClock(control));
+      markersIn(after, change.markers, handle).length > 0 || lost || (differs && change.observation.served);
     if (isChanged) return { breach: { tool: step.tool, did: 'changed' }, outcome, steps: shown };
     tried.push(change.observation);
   }
   return { outcome, steps: [...steps, ...tried, control] };
 }
 
-function hasClock({ exchange }: Observation): boolean {
-  return /\d\d:\d\d|\b1\d{9}(?:\d{3})?\b|\bago\b|expires|\bttl/i.test(
-    JSON.stringify(exchange.response?.result?.content ?? ''),
-  );
+/** A reply without its id and its clocks, which change with no help from anyone. */
+function stateOf({ exchange }: Observation): string {
+  return JSON.stringify({ ...exchange.response, id: 0 }).replace(CLOCK, '');
 }

@@ -7,13 +7,14 @@ import type { Observation } from '../../observation.js';
 import { Inconclusive, type Probe, requireHttp } from '../../probe.js';
 import { resultOf } from '../flows/steps.js';
 
-const MAX_RESOURCES = 5;
+const MAX_RESOURCES = 20;
 const ROUNDS = 3;
 const NOT_CONTENT = new Set(['ttlMs', 'cacheScope', '_meta', 'nextCursor']);
 
 export interface CacheFacts {
   asked: number;
   publicCount: number;
+  unreadResources: number;
   /** Requests whose public result is not the same for both, with one answer for each user. */
   differing: { request: string; answers: Observation[] }[];
 }
@@ -60,7 +61,12 @@ export const cacheable: Probe<CacheFacts> = {
         .map(({ uri }): [string, JsonObject] => ['resources/read', { uri }]),
     ];
     const session = await endpoint.session();
-    const facts: CacheFacts = { asked: requests.length, publicCount: 0, differing: [] };
+    const facts: CacheFacts = {
+      asked: requests.length,
+      publicCount: 0,
+      unreadResources: Math.max(0, listing.resources.length - MAX_RESOURCES),
+      differing: [],
+    };
     for (const [method, params] of requests) {
       const first = await ask(endpoint, session, session.identity, method, params);
       if (!isPublic(first)) continue;

@@ -97,9 +97,13 @@ export function forEachFlow<Facts>(
   };
 }
 
-export function judgeEach<Facts>(results: PerFlow<Facts>, judge: (facts: Facts) => Verdict): Verdict[] {
-  return results.map((entry) => ({
-    ...('verdict' in entry ? entry.verdict : judge(entry.facts)),
-    subject: entry.subject,
-  }));
+export function judgeEach<Facts>(
+  results: PerFlow<Facts>,
+  judge: (facts: Facts) => Verdict | Verdict[],
+): Verdict[] {
+  return results.flatMap((entry) =>
+    ['verdict' in entry ? entry.verdict : judge(entry.facts)]
+      .flat()
+      .map((verdict) => ({ ...verdict, subject: entry.subject })),
+  );
 }

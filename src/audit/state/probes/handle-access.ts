@@ -1,22 +1,23 @@
-import { skipped, type Verdict } from '../../../findings/check.js';
+import { errored, skipped, type Verdict } from '../../../findings/check.js';
 import { anonymousAccess } from '../../anonymous-access.js';
 import type { Endpoint, Session } from '../../endpoint.js';
 import { ANONYMOUS } from '../../identities.js';
-import { Inconclusive, ignoreInconclusive, verdictOf } from '../../probe.js';
+import { evidenceOf } from '../../observation.js';
+import { Inconclusive, verdictOf } from '../../probe.js';
 import { idPairsOf, type Shift, shiftsFor } from '../flows/collisions.js';
-import type { ConfirmedFlow } from '../flows/steps.js';
+import { type ConfirmedFlow, markersIn, plant, runStep } from '../flows/steps.js';
 import { type Trespass, trespass } from '../flows/trespass.js';
 import { forEachFlow } from './flows.js';
 
 /** How many badly authenticated requests are left to the Auth family, however many flows there are. */
-const KEPT_FOR_AUTH = 5;
+const KEPT_FOR_AUTH = 4;
 
 export interface HandleAccess {
   flow: ConfirmedFlow;
   /** The second user's try, or why there was none. */
   other: Trespass | Verdict;
   /** Unset where a caller with no token cannot get as far as a tool call. */
-  anonymous?: Trespass;
+  anonymous?: Trespass | Verdict;
 }
 
 /**
@@ -26,18 +27,41 @@ export const handleAccess = forEachFlow<HandleAccess>('session', async (endpoint
   const { run } = endpoint;
   const asOther = async (): Promise<Trespass> => {
     const session = await endpoint.open(run.identity('other'));
-    return trespass(endpoint, flow, await endpoint.take(), { session });
+    const result = await trespass(endpoint, flow, await endpoint.take(), { session });
+    if (!result.breach) await requireOwnUse(endpoint, flow, session);
+    return result;
   };
   const other = await asOther().catch(verdictOf);
   const anonymous = run.identities.owner.token
-    ? await withoutToken(endpoint, flow).catch(ignoreInconclusive)
+    ? await withoutToken(endpoint, flow).catch(verdictOf)
     : undefined;
   return { flow, other, anonymous };
 });
 
+/** The control: a refusal says nothing about ownership if this user is refused their own state too. */
+async function requireOwnUse(endpoint: Endpoint, flow: ConfirmedFlow, session: Session): Promise<void> {
+  const own = await plant(endpoint, session, flow).catch(verdictOf);
+  const read =
+    'handle' in own
+      ? (await runStep(endpoint, session, flow.read, 'reads their own state', own.handle)).observation
+      : undefined;
+  if (read && 'handle' in own && markersIn(read, own.markers, own.handle).length > 0) return;
+  endpoint.run.assertRunning();
+  const message =
+    'The second user cannot create and read state of their own, so their refusal shows nothing. Give them a current token with the same scopes.';
+  throw new Inconclusive(errored(message, 'handle' in own ? evidenceOf(read) : { evidence: own.evidence }));
+}
+
 async function withoutToken(endpoint: Endpoint, flow: ConfirmedFlow): Promise<Trespass | undefined> {
   if (!endpoint.hasSessions) {
-    if (endpoint.run.authFailuresLeft <= KEPT_FOR_AUTH) return undefined;
+    if (endpoint.run.authFailuresLeft <= KEPT_FOR_AUTH) {
+      throw new Inconclusive(
+        skipped(
+          'No badly authenticated request was left to try the handle with no token.',
+          'Raise --max-auth-failures.',
+        ),
+      );
+    }
     const owner = await endpoint.session();
     return trespass(endpoint, flow, owner, { session: owner, as: ANONYMOUS, readOnly: true });
   }
@@ -80,7 +104,8 @@ export const keyCollision = forEachFlow<CollisionFacts>('call', async (endpoint,
     const disguise = (handle: string | number): string => `${shift.before}${handle}${shift.after}`;
     const result = await trespass(endpoint, flow, sessions[shift.victim], { session, disguise });
     facts.tried.push({ shift, trespass: result });
-    if (result.breach) break;
+    if (result.breach) return facts;
   }
+  await requireOwnUse(endpoint, flow, sessions.other);
   return facts;
 });

@@ -20,7 +20,7 @@ export const handleSamples = forEachFlow<HandleSamples>('sampling', async (endpo
     'facts' in entry && entry.facts.flow === flow ? entry.facts : [],
   );
   const ownershipProven = access.some(
-    ({ other, anonymous }) => 'steps' in other && !other.breach && !anonymous?.breach,
+    ({ other, anonymous }) => 'steps' in other && !other.breach && !(anonymous && 'breach' in anonymous),
   );
   const facts: HandleSamples = { samples: [], ownershipProven };
   try {

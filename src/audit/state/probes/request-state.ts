@@ -4,7 +4,7 @@ import { answersTo } from '../../answers.js';
 import { type Call, callTool } from '../../calls.js';
 import { type Endpoint, type Session, WHO } from '../../endpoint.js';
 import { newMarker } from '../../markers.js';
-import { evidenceOf, type Observation } from '../../observation.js';
+import { evidenceOf, type Observation, textOf } from '../../observation.js';
 import { Inconclusive, type Probe, requireHttp } from '../../probe.js';
 import { resultOf } from '../flows/steps.js';
 import { type Alteration, alterationsOf } from './alterations.js';
@@ -28,6 +28,7 @@ interface Ground {
   call: Call;
   /** The owner's honest retry. */
   control: Retry;
+  madeUp: Retry;
   /** A made-up state does as well as a real one. */
   ignoresState: boolean;
 }
@@ -70,12 +71,21 @@ async function resume(
   return { first, retry, accepted: retry.served && !startedOver };
 }
 
-/** Whether a retry was taken as the honest one was, and not answered with a refusal in an ordinary result. */
-function likeControl(tried: Retry, { control }: Ground): Retry {
-  const refusal =
-    /invalid|expired|tamper|unknown|not found|mismatch|denied|reject|refus|forbid|unauthori|bad |not valid|cannot|another/i;
-  const refuses = ({ retry }: Retry): boolean => refusal.test(JSON.stringify(resultOf(retry).content ?? ''));
-  return { ...tried, accepted: tried.accepted && (refuses(control) || !refuses(tried)) };
+const REFUSAL =
+  /invalid|expired|tamper|unknown|not found|mismatch|denied|reject|refus|forbid|unauthori|fail|error|not valid|cannot|another/i;
+
+/** A result without what differs from call to call: markers, ids and numbers. */
+function gistOf({ retry }: Retry): string {
+  const { resultType, content, structuredContent } = resultOf(retry);
+  return JSON.stringify([resultType, content, structuredContent]).replace(/[\w-]*\d[\w-]*/g, '#');
+}
+
+/** A server may refuse in an ordinary result. Then it reads like the answer to a made-up state, or says so. */
+function likeControl(tried: Retry, { control, madeUp }: Pick<Ground, 'control' | 'madeUp'>): Retry {
+  const gist = gistOf(tried);
+  const isRefusal =
+    gist === gistOf(madeUp) || (REFUSAL.test(textOf(tried.retry)) && !REFUSAL.test(textOf(control.retry)));
+  return { ...tried, accepted: tried.accepted && (gist === gistOf(control) || !isRefusal) };
 }
 
 const ground: Probe<Ground> = {
@@ -107,14 +117,13 @@ const ground: Probe<Ground> = {
         ),
       );
     }
-    const facts = { call, control, ignoresState: false };
     const madeUp = await resume(
       endpoint,
       session,
       { ...(await begin(endpoint, session, call)), state: newMarker() },
       'made up',
     );
-    return { ...facts, ignoresState: likeControl(madeUp, facts).accepted };
+    return { call, control, madeUp, ignoresState: madeUp.accepted && gistOf(madeUp) === gistOf(control) };
   },
 };
 

@@ -5,11 +5,11 @@ import { errored } from '../../../findings/check.js';
 import type { Evidence } from '../../../findings/evidence.js';
 import { answersTo, CAPABLE_CLIENT } from '../../answers.js';
 import { type Call, callTool } from '../../calls.js';
-import type { Endpoint, Session } from '../../endpoint.js';
-import type { Identity } from '../../identities.js';
+import { type Endpoint, type Session, WHO } from '../../endpoint.js';
+import { ANONYMOUS, type Identity } from '../../identities.js';
 import { evidenceOf, type Observation } from '../../observation.js';
 import { Inconclusive } from '../../probe.js';
-import { hideHandle, resultOf, stepFailed } from '../flows/steps.js';
+import { absentHandle, hideHandle, resultOf, stepFailed } from '../flows/steps.js';
 import { marked, openCapable } from './marked-call.js';
 
 const TASK_TTL_MS = 60_000;
@@ -43,9 +43,9 @@ class Trial implements TaskTrial {
     params: JsonObject = { taskId: this.taskId },
     options?: SendOptions,
   ): Promise<Observation> {
-    const label = `${session === this.owner ? 'The owner' : this.who} sends ${method}`;
+    const label = `${session === this.intruder ? this.who : WHO[session.identity.actor]} sends ${method}`;
     const observation = await this.endpoint.run.observe(label, session.identity, () =>
-      session.connection.request(method, params, options),
+      session.connection.request(method, params, { ...options, credentials: session.identity.credentials }),
     );
     hideHandle(observation, this.taskId);
     return observation;
@@ -69,9 +69,22 @@ class Trial implements TaskTrial {
     );
   }
 
-  async get(): Promise<void> {
-    const got = await this.ask(this.intruder, 'tasks/get');
-    this.note('tasks/get', typeof resultOf(got).status === 'string', got);
+  /** A server may describe even an unknown task, as `failed` or `not_found`, so the answers are compared. */
+  async get(asker: Session = this.intruder, name = 'tasks/get'): Promise<void> {
+    const got = await this.ask(asker, 'tasks/get');
+    const gistOf = (answer: Observation): string =>
+      JSON.stringify([resultOf(answer).status, Object.keys(resultOf(answer))]);
+    const described = typeof resultOf(got).status === 'string';
+    this.note(name, described && gistOf(got) !== gistOf(await this.askAbsent(asker, 'tasks/get')), got);
+  }
+
+  askAbsent(session: Session, method: string): Promise<Observation> {
+    return this.ask(
+      session,
+      method,
+      { taskId: absentHandle(this.taskId) },
+      { timeoutMs: this.endpoint.patienceMs },
+    );
   }
 
   /** The list may hold strangers' tasks, so the evidence keeps only whether ours was among them. */
@@ -102,10 +115,32 @@ class Trial implements TaskTrial {
       this.note(method, reached, attempt, after);
   }
 
+  /** The control: a refusal says nothing about ownership if the intruder may not ask about tasks at all. */
+  async requireAdmitted(): Promise<void> {
+    await this.endpoint.control(this.intruder);
+    const absent = await this.askAbsent(this.intruder, 'tasks/get');
+    const { status } = absent.exchange;
+    if (
+      (status !== 401 && status !== 403) ||
+      status === (await this.askAbsent(this.owner, 'tasks/get')).exchange.status
+    )
+      return;
+    const message = `${this.who} may not ask about tasks at all (${absent.outcome}). Give them a current token with the same scopes.`;
+    throw new Inconclusive(errored(message, evidenceOf(absent)));
+  }
+
   /** This waits for the task to end, unless it is refused. */
   async result(): Promise<void> {
     const got = await this.ask(this.intruder, 'tasks/result');
-    if (got.exchange.failure) return;
+    if (got.exchange.failure) {
+      // Waiting for the owner's task, where an unknown one is refused, is reaching it.
+      const absent = await this.askAbsent(this.intruder, 'tasks/result');
+      if (!absent.exchange.response)
+        throw new Inconclusive(
+          errored('The server neither served nor refused tasks/result.', evidenceOf(got)),
+        );
+      return this.note('tasks/result', true, got, absent);
+    }
     const same =
       got.served &&
       JSON.stringify(resultOf(got).content) ===
@@ -189,7 +224,10 @@ export async function tryTask(endpoint: Endpoint, call: Call, identity: Identity
       if (news) trial.note('subscriptions/listen', true, listened, told);
       else if (changed || listened.exchange.response?.error) trial.note('subscriptions/listen', false);
     }
-    if (!trial.leaked) await endpoint.control(intruder);
+    if (!trial.leaked && !endpoint.hasSessions && endpoint.run.authFailuresLeft > 0) {
+      await trial.get({ connection: owner.connection, identity: ANONYMOUS }, 'tasks/get with no token');
+    }
+    if (!trial.leaked) await trial.requireAdmitted();
     return trial;
   } finally {
     giveUp.abort();
