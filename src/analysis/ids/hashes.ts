@@ -33,6 +33,7 @@ const NAMESPACES = [
 /** A match counts once this many bits agree, over all samples. */
 const CERTAIN_BITS = 64;
 const MAX_COUNTER_GAP = 1024;
+const LONG_SEARCH = 22_000;
 
 /** Finds the counter, clock or other field of the id whose unkeyed hash the column is. */
 export function findHash(
@@ -64,7 +65,11 @@ export function findHash(
   const targets = new Set(earlier.map(leadingDigits));
   // Java's nameUUIDFromBytes is version 3 without a namespace.
   const likely = version === '3' ? ['md5'] : version === '5' ? ['sha1'] : algorithms;
-  for (const recipe of recipes(version, samples)) {
+  for (const recipe of recipes(
+    version,
+    samples,
+    version ? [] : algorithms.filter((name) => hash(name, '').length === shortest(digests)),
+  )) {
     const tried = likely.filter((algorithm) => recipe.only?.includes(algorithm) ?? true);
     for (const value of tried.length > 0 ? recipe.values : []) {
       const input = recipe.spell(value);
@@ -87,7 +92,12 @@ function leadingDigits(hex: string): number {
   return (hex.charCodeAt(0) << 21) | (hex.charCodeAt(1) << 14) | (hex.charCodeAt(2) << 7) | hex.charCodeAt(3);
 }
 
-function* recipes(version: string | undefined, samples: readonly IdSample[]): Generator<Recipe> {
+/** @param whole The algorithm whose whole digest the ids could be, which earns a far longer search. */
+function* recipes(
+  version: string | undefined,
+  samples: readonly IdSample[],
+  whole: readonly string[],
+): Generator<Recipe> {
   // Any one sample will do, so a run of them lets the search skip most counts. A prime stride meets any step.
   const stride = [23, 13, 7, 3].find((prime) => prime < samples.length) ?? 1;
   const counts = (tries: number): number[] => [...range(0, 32), ...range(32, tries, stride)];
@@ -136,7 +146,6 @@ function* recipes(version: string | undefined, samples: readonly IdSample[]): Ge
         yield {
           ...clock,
           values: values.slice(0, 2100),
-
           spell: named,
         };
       }
@@ -149,6 +158,7 @@ function* recipes(version: string | undefined, samples: readonly IdSample[]): Ge
     })),
   );
   yield* [...texts, ...words];
+  if (whole.length > 0) yield { values: counts(LONG_SEARCH).slice(2000), spell: String, only: whole };
 }
 
 /** Predicts each later sample from the one before it, starting at a sample whose input is known. */

@@ -35,7 +35,8 @@ function wordsOf(hex: string, digits: number): bigint[] {
 
 /** The outputs behind UUIDs, with the bits that the version and variant overwrote, if this generator made them. */
 function restored(recurrence: Recurrence, column: Column, digits: number): bigint[] | undefined {
-  const masks = wordsOf(UUID_MASK, digits);
+  // Hand-written code often overwrites the variant's whole digit.
+  const masks = wordsOf(UUID_MASK.replace('3', '0'), digits);
   const outputs: bigint[] = [];
   for (const text of column) {
     const words = wordsOf(text, digits);
