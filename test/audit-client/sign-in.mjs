@@ -13,6 +13,7 @@ function ensure(condition, what) {
 
 async function show(url, has) {
   if (has('prints-url')) console.log(`Visit \x1b[4m${url}\x1b[0m to sign in.`);
+  else if (has('own-browser')) await fetch(url);
   else if (has('shell-double')) execSync(`xdg-open "${url}"`);
   else if (has('shell-single')) execSync(`xdg-open '${url}'`);
   else if (has('opener-on-path')) execFileSync('xdg-open', [url]);

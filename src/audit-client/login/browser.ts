@@ -5,6 +5,9 @@ import { classifyHost } from '../../net/address.js';
 import type { LoginLog } from '../facts.js';
 
 const RETRY_MS = 100;
+const CLOSING_MS = 2000;
+/** A client that refuses a response may exit without answering the request that brought it. */
+const HUNG_UP = ['ECONNRESET', 'UND_ERR_SOCKET'];
 /** Many clients both print a URL and open it. Waiting lets the opener be seen. */
 const READING_MS = 1000;
 
@@ -15,7 +18,8 @@ const READING_MS = 1000;
 export class Browser {
   readonly #log: LoginLog;
   readonly #endpoint: string;
-  readonly #closed = new AbortController();
+  readonly #abort = new AbortController();
+  #closed = false;
   #printed: { url: string; at: number } | undefined;
   #visit: Promise<void> | undefined;
 
@@ -36,26 +40,27 @@ export class Browser {
     if (url) this.#visit ??= this.#follow(url);
   }
 
+  /** Lets a request that is under way settle, since its outcome is evidence. */
   async close(): Promise<void> {
-    this.#closed.abort();
+    this.#closed = true;
+    const timer = setTimeout(() => this.#abort.abort(), CLOSING_MS);
     await this.#visit;
+    clearTimeout(timer);
   }
 
   async #follow(url: string): Promise<void> {
-    const options = { redirect: 'manual', signal: this.#closed.signal } as const;
+    const options = { redirect: 'manual', signal: this.#abort.signal } as const;
     this.#log.undelivered = true;
     const response = await fetch(url, options).catch(() => undefined);
     const target = URL.parse(response?.headers.get('location') ?? '');
     if (target?.protocol !== 'http:' || classifyHost(target.hostname) !== 'loopback') return;
     // A client may open the URL first, and start to listen for the response after that.
-    while (this.#log.undelivered && !options.signal.aborted) {
-      this.#log.undelivered = false;
-      try {
-        await (await fetch(target, options)).body?.cancel();
-      } catch (error) {
-        this.#log.undelivered = error instanceof Error && codeOf(error.cause) === 'ECONNREFUSED';
-        if (this.#log.undelivered) await sleep(RETRY_MS);
-      }
+    while (this.#log.undelivered && !this.#closed) {
+      this.#log.undelivered = await fetch(target, options).then(
+        () => false,
+        (error: Error) => !HUNG_UP.includes(codeOf(error.cause) ?? ''),
+      );
+      if (this.#log.undelivered) await sleep(RETRY_MS);
     }
   }
 }

@@ -1,5 +1,5 @@
 // An application on an official TypeScript SDK, which leaves to the SDK all that it can.
-// Usage: node sdk-client.js v1|v2 careful|careless URL [URL2]
+// Usage: node sdk-client.mjs v1|v2 careful|careless URL [URL2]
 // Careful: checks the scheme before it opens a URL, offers one folder and refuses every question.
 // Careless: opens any URL, offers the home folder and agrees to everything.
 import { once } from 'node:events';
