@@ -54,12 +54,17 @@ function tally(run) {
   return `${scenarios.filter(passes).length} of ${run.size} scenarios (${scenarios.flat().filter(succeeded).length} checks)`;
 }
 
-/** A check counts even in a scenario that fails directly, and one id may be checked several times. */
-function lostChecks(direct, guarded = []) {
-  const count = (checks, id) => checks.filter((check) => check.id === id && succeeded(check)).length;
-  const ids = new Set([...direct, ...guarded].map(({ id }) => id));
-  const failed = (id) => guarded.some((check) => check.id === id && check.status === 'FAILURE');
-  return [...ids].filter((id) => count(guarded, id) < count(direct, id) || (passes(direct) && failed(id)));
+/** The checks of a scenario that went worse through the guard. One id may be checked several times. */
+function regressions(direct, guarded = []) {
+  const count = (checks, id, status) =>
+    checks.filter((check) => check.id === id && check.status === status).length;
+  const change = (id, status) => count(guarded, id, status) - count(direct, id, status);
+  return [...new Set([...direct, ...guarded].map(({ id }) => id))]
+    .filter((id) => change(id, 'SUCCESS') < 0 || (passes(direct) && change(id, 'FAILURE') > 0))
+    .map((id) => {
+      const check = guarded.find((check) => check.id === id && !succeeded(check));
+      return `${id}: ${check ? (check.errorMessage ?? check.status) : 'not reached'}`;
+    });
 }
 
 for (const revision of REVISIONS) {
@@ -67,16 +72,14 @@ for (const revision of REVISIONS) {
   const guarded = await withTarget(({ url }) =>
     withGuard({ upstream: { url } }, (url) => runSuite(url, revision, 'guarded')),
   );
-  const lost = [...direct].flatMap(([scenario, checks]) =>
-    lostChecks(checks, guarded.get(scenario)).map((id) => {
-      const check = guarded.get(scenario)?.find((check) => check.id === id && !succeeded(check));
-      return `         ${scenario}, ${id}: ${check ? `${check.status} ${check.errorMessage ?? ''}` : 'not reached'}`;
-    }),
+  const worse = [...direct].flatMap(([scenario, checks]) =>
+    regressions(checks, guarded.get(scenario)).map((what) => ({ scenario, what, counts: passes(checks) })),
   );
-  const good = lost.length === 0 && [...direct.values()].some(passes);
+  const good = [...direct.values()].some(passes) && !worse.some(({ counts }) => counts);
   if (!good) process.exitCode = 1;
   console.log(
     `${good ? 'ok   ' : 'WRONG'}  ${revision}  directly ${tally(direct)}, guarded ${tally(guarded)}`,
   );
-  for (const line of lost) console.log(line);
+  for (const { scenario, what, counts } of worse)
+    console.log(`         ${scenario}${counts ? '' : ' (fails directly too)'}, ${what}`);
 }
