@@ -8,7 +8,8 @@ import { stdioLoad } from './stdio-load.js';
 
 /** Not the temporary folder, which may be in memory: the default store has to pay for its disk. */
 const CACHE = fileURLToPath(new URL('../.cache', import.meta.url));
-const WARM_UP_SECONDS = 2;
+/** By CPU time, so that a compiler gets as far on a busy machine as on a quiet one. */
+const WARM_UP = { cpuSeconds: 2, maxSeconds: 15 };
 
 /** The network namespace is ours, so every port is free. */
 let lastPort = 4000;
@@ -17,13 +18,22 @@ function median(values) {
   return values.sort((a, b) => a - b)[Math.floor(values.length / 2)];
 }
 
-async function timed({ name, program, load }, seconds) {
+async function timed({ name, ours, program, load }, seconds) {
   const before = program.cpuSeconds();
   const { calls, wrong, example, p50, p99 } = await load(seconds);
-  if (wrong > 0 || calls === 0)
-    throw new Error(`${name} gave ${calls} right replies and ${wrong} wrong. ${example}`);
+  const tally = `${name} gave ${calls} right replies and ${wrong} wrong or none. ${example ?? ''}`;
+  // A peer's rare slip is noted, and spoils no figure.
+  if (calls === 0 || wrong > (ours ? 0 : calls / 100)) throw new Error(tally);
+  if (wrong > 0) console.error(tally);
   const perCpuSecond = calls / (program.cpuSeconds() - before);
   return { perCpuSecond, perSecond: calls / seconds, p50, p99, megabytes: program.megabytes() };
+}
+
+async function warmUp(entrant) {
+  const { program } = entrant;
+  const enough = program.cpuSeconds() + WARM_UP.cpuSeconds;
+  for (let second = 0; second < WARM_UP.maxSeconds && program.cpuSeconds() < enough; second++)
+    await timed(entrant, 1);
 }
 
 /** Starts a cell's programs, lets them take turns, and gives the medians of each. A wrong reply throws. */
@@ -49,11 +59,12 @@ export async function measure(cell, { issuer, seconds, rounds, nodeFlags }) {
       const program = start(command(place), CORE.measured);
       const entrant = {
         name,
+        ours: name === cell.programs[0],
         program,
         load: await (speaksStdio ? stdioLoad : httpLoad)(program, place),
         runs: [],
       };
-      await timed(entrant, WARM_UP_SECONDS);
+      await warmUp(entrant);
       entrants.push(entrant);
     }
     for (let round = 0; round < rounds; round++)
