@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import type { LockOptions } from '../audit/listing/options.js';
 import { BulwarkError } from '../base/errors.js';
 import { LOCK_FILE } from '../pins/paths.js';
@@ -20,4 +20,10 @@ export async function readLockOptions({ lock: file, lockName }: LockFlags): Prom
   if (lockName !== undefined && !lock?.pins.some(({ name }) => name === lockName))
     throw new BulwarkError('pin-missing', `${file ?? LOCK_FILE} holds no pin named "${lockName}".`);
   return { lock, lockName };
+}
+
+/** An unset variable in a script must not write a lock that cannot be read. */
+export function parsePinName(text: string): string {
+  if (text.trim()) return text;
+  throw new InvalidArgumentError('Give a name.');
 }

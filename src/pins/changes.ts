@@ -120,6 +120,14 @@ export function changesBetween(approved: Offer, present: Offer): Change[] {
     .sort(riskiestFirst);
 }
 
+/** The pin with all that `part` holds put in the place of its namesakes. */
+export function overlaid(pin: Pin, part: Pin): Pin {
+  return withChanges(pin, part, [
+    ...PINNED_LISTS.flatMap((list) => part[list].map(({ name }) => ({ part: list, name }))),
+    ...(part.instructions === undefined ? [] : [{ part: 'instructions', name: 'instructions' } as const]),
+  ]);
+}
+
 /** The pin with these changes taken over from `present`, and nothing else. */
 export function withChanges(pin: Pin, present: Pin, changes: readonly Pick<Change, 'part' | 'name'>[]): Pin {
   const result = { ...pin };

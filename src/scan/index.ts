@@ -1,4 +1,3 @@
-import { homedir } from 'node:os';
 import { BulwarkError } from '../base/errors.js';
 import type { LockOptions } from '../definitions/checks/tool-changed.js';
 import type { ListedServer } from '../definitions/facts.js';
@@ -8,6 +7,7 @@ import type { Machine } from './config/locations.js';
 import type { ConfigEntry } from './config/model.js';
 import { CONFIG_CHECKS } from './config/registry.js';
 import { summariseConfigs } from './config/summary.js';
+import { thisMachine } from './configured.js';
 import { definitionResults, type ScannedServer } from './definition-results.js';
 import { discover } from './discover.js';
 import { readDocuments } from './read-document.js';
@@ -73,11 +73,7 @@ function nothingFound(paths: readonly string[]): Note {
  * @throws BulwarkError if a path does not exist, or not one input could be read.
  */
 export async function scan(options: ScanOptions): Promise<Report> {
-  const {
-    paths,
-    includeTests,
-    machine = { platform: process.platform, home: homedir(), env: process.env },
-  } = options;
+  const { paths, includeTests, machine = thisMachine() } = options;
   const started = new Date();
   const inputs = await discover(paths, machine);
   const readings = await readDocuments(inputs.documents, includeTests);

@@ -27,7 +27,7 @@ export interface Reading {
   notes: Note[];
 }
 
-const MAX_BYTES = 64 * 1024 * 1024;
+export const MAX_INPUT_BYTES = 64 * 1024 * 1024;
 
 /** A file with such a key is meant for us, so broken syntax in it is an error. */
 const OWN_KEY =
@@ -45,7 +45,7 @@ function syntaxByContent(text: string): Syntax {
   return /^\s*(?:[{[]|\/[/*])/.test(line) ? 'json' : 'yaml';
 }
 
-async function parse(file: string, text: string): Promise<ParsedDocument> {
+export async function parseInput(file: string, text: string): Promise<ParsedDocument> {
   return parseDocument(file, text, {
     syntax: syntaxOf(file) ?? syntaxByContent(text),
     allowRepeatedKeys: true,
@@ -84,9 +84,9 @@ async function readDocument(candidate: Candidate): Promise<Reading> {
   );
   let text: string | undefined;
   try {
-    text = await readTextFile(file, MAX_BYTES);
+    text = await readTextFile(file, MAX_INPUT_BYTES);
     if (!isExpected && !TELLING_WORD.test(text)) return unrelated();
-    const document = await parse(file, text);
+    const document = await parseInput(file, text);
     const reading = await interpret(candidate, document);
     if (!reading) {
       if (!named) return unrelated();

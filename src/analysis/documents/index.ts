@@ -10,11 +10,15 @@ export type Syntax = 'json' | 'yaml' | 'toml';
 /** Keys and indexes, from the top of a document down. A Zod issue's `path` is one. */
 export type DocumentPath = readonly PropertyKey[];
 
+export type Span = Pick<Tree, 'offset' | 'end' | 'keyOffset'>;
+
 export interface ParsedDocument {
   /** Plain data, nested at most 256 levels. `undefined` where the text has only blanks and comments. */
   value: unknown;
   /** Where the value at `path`, or its key, stands. Of a path that leads nowhere, the part that exists. */
   locate(path: DocumentPath, part?: 'value' | 'key'): Position;
+  /** Where the value at `path` stands in the text, for an edit in place. Of a YAML alias, where its anchor's does. */
+  span(path: DocumentPath): Span | undefined;
   /** The first of each kind. */
   quirks: ReadonlyMap<QuirkKind, Position>;
 }
@@ -93,6 +97,7 @@ export async function parseDocument(
   return {
     value: root.value,
     quirks,
+    span: (path) => path.reduce<Tree | undefined>((tree, key) => tree?.children?.get(String(key)), root),
     locate(path, part = 'value') {
       let tree = root;
       for (const key of path) {

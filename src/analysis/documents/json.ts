@@ -33,11 +33,12 @@ export function readTree(text: string, onQuirk: OnQuirk): Tree {
   let keyOffset = 0;
   let openComma: number | undefined;
 
-  const add = (value: unknown, offset: number): Tree => {
+  const add = (value: unknown, offset: number, length = 0): Tree => {
     const index = Array.isArray(parent.value) ? parent.value.length : undefined;
     const child = {
       value,
       offset,
+      end: offset + length,
       keyOffset: index === undefined ? keyOffset : undefined,
       children: undefined,
     };
@@ -49,7 +50,8 @@ export function readTree(text: string, onQuirk: OnQuirk): Tree {
     checkDepth(ancestors.push(parent), offset);
     parent = add(value, offset);
   };
-  const close = (): void => {
+  const close = (offset: number): void => {
+    parent.end = offset + 1;
     if (openComma !== undefined) onQuirk('trailing-comma', openComma);
     openComma = undefined;
     parent = ancestors.pop() ?? top;

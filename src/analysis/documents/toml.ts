@@ -29,10 +29,11 @@ function assign(table: Tree, { key, value, range: [offset] }: AST.TOMLKeyValue, 
 }
 
 function convert(node: AST.TOMLContentNode, depth: number): Tree {
-  const [offset] = node.range;
+  const [offset, end] = node.range;
   checkDepth(depth, offset);
-  if (node.type === 'TOMLValue') return { value: 'datetime' in node ? node.datetime : node.value, offset };
-  const tree = { value: node.type === 'TOMLArray' ? [] : {}, offset };
+  if (node.type === 'TOMLValue')
+    return { value: 'datetime' in node ? node.datetime : node.value, offset, end };
+  const tree = { value: node.type === 'TOMLArray' ? [] : {}, offset, end };
   if (node.type === 'TOMLInlineTable') for (const pair of node.body) assign(tree, pair, depth);
   else for (const [index, item] of node.elements.entries()) attach(tree, index, convert(item, depth + 1));
   return tree;

@@ -7,6 +7,8 @@ const MAX_DEPTH = 256;
 export interface Tree {
   value: unknown;
   offset: number;
+  /** After the value. A table of TOML may be spread over the file, and has none. */
+  end?: number;
   /** Of the key under which the parent object holds it. */
   keyOffset?: number;
   children?: Map<string, Tree>;

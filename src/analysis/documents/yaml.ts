@@ -28,7 +28,7 @@ export function readTree(text: string, onQuirk: OnQuirk): Tree {
 
   /** @param alias The offset of the outermost alias that is being expanded. */
   function convert(node: ParsedNode, depth: number, alias?: number): Tree {
-    const offset = node.range[0];
+    const [offset, end] = node.range;
     checkDepth(depth, offset);
     if (alias !== undefined && ++aliased > MAX_ALIASED_VALUES)
       throw new Malformed(`aliases stand for more than ${MAX_ALIASED_VALUES} values`, alias);
@@ -40,9 +40,9 @@ export function readTree(text: string, onQuirk: OnQuirk): Tree {
       return convert(target, depth + 1, alias ?? offset);
     }
     if (node.anchor && alias === undefined) anchors.set(node.anchor, node);
-    if (isScalar(node)) return { value: node.value, offset };
+    if (isScalar(node)) return { value: node.value, offset, end };
 
-    const tree: Tree = { value: isMap(node) ? {} : [], offset };
+    const tree: Tree = { value: isMap(node) ? {} : [], offset, end };
     const childOf = (child: ParsedNode | null): Tree =>
       child ? convert(child, depth + 1, alias) : { value: null, offset };
     if (isSeq(node)) {

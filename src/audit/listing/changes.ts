@@ -4,6 +4,7 @@ import {
   type Comparison,
   changesIn,
   compareWithLock,
+  PARTIAL,
 } from '../../definitions/checks/tool-changed.js';
 import { errored, type Verdict } from '../../findings/check.js';
 import { type Change, riskiestFirst, subjectOf } from '../../pins/changes.js';
@@ -11,7 +12,6 @@ import { launchOfTarget } from '../../pins/launch.js';
 import { allowedCalls, callTool } from '../calls.js';
 import type { Endpoint, Session } from '../endpoint.js';
 import { type Probe, verdictOf } from '../probe.js';
-import type { LockOptions } from './options.js';
 
 const isWhole = ({ notes }: ListingRead): boolean => !notes.some(({ incomplete }) => incomplete);
 
@@ -40,7 +40,7 @@ async function withinRun(endpoint: Endpoint): Promise<(Comparison | Verdict)[]> 
   const gaps: Verdict[] = [];
   try {
     for await (const read of laterListings(endpoint)) {
-      if (!isWhole(read)) gaps[0] = errored('A listing could be read only in part, so not all was compared.');
+      if (!isWhole(read)) gaps[0] = errored(PARTIAL);
       const known = (offer: typeof listing): typeof listing => run.redactor.known(offer);
       for (const change of changesIn(known(listing), known(read.listing), isWhole(read))) {
         const earlier = found.get(subjectOf(change));
@@ -57,7 +57,7 @@ async function withinRun(endpoint: Endpoint): Promise<(Comparison | Verdict)[]> 
 }
 
 function againstLock({ run, listing, read }: Endpoint): (Comparison | Verdict)[] {
-  const { lock, lockName, name, target }: LockOptions & typeof run.options = run.options;
+  const { lock, lockName, name, target } = run.options;
   if (!lock) return [];
   const guesses = [{ name }, { launch: launchOfTarget(target), serverName: listing.serverInfo?.name }];
   const server = { name: run.serverName, listing: run.redactor.known(listing) };

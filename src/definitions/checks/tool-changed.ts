@@ -27,6 +27,8 @@ export interface Comparison {
 /** A verdict stands for a comparison that could not be made. */
 export type ChangeFacts = readonly (Comparison | Verdict)[];
 
+export const PARTIAL = 'A listing could be read only in part, so not all was compared.';
+
 /** What a listing that was cut short lacks may be on the pages that were not read. */
 export function changesIn(before: Offer, after: Offer, isWhole: boolean): Change[] {
   return changesBetween(before, after).filter(({ kind }) => isWhole || kind !== 'removed');
@@ -44,6 +46,7 @@ export function compareWithLock(
     const pin = clues.map((clue) => findPin(pins, clue)).find(Boolean);
     if (pin) {
       const changes = changesIn(pin, server.listing, isWhole);
+      if (!isWhole && changes.length === 0) return errored(PARTIAL, place);
       return { server, since: `since it was pinned in ${file}`, approved: true, changes };
     }
   } catch (error) {

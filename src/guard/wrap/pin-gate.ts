@@ -4,7 +4,6 @@ import { NOUNS } from '../../pins/changes.js';
 import { digestOf, groupedByName, NOTHING, type Offer, type PinnedList } from '../../pins/pin.js';
 import type { Envelope } from '../../protocol/envelope.js';
 import { type Definition, LISTS } from '../../protocol/listing.js';
-import type { ToolJudge } from '../controls/tools.js';
 import type { Log } from '../observe/log.js';
 import {
   type Call,
@@ -47,7 +46,7 @@ export class PinGate implements Control {
     this.#instructions = pin.instructions;
   }
 
-  readonly toolJudge: ToolJudge = (tool) => this.#judge('tools', tool);
+  readonly toolJudge = (tool: Definition): Refusal | undefined => this.#judge('tools', tool);
 
   /** A server may also answer to a name that it does not list. */
   fromClient({ method, params: { name } }: Call): Verdict {
@@ -62,7 +61,7 @@ export class PinGate implements Control {
   fromServer(envelope: Envelope, { call }: Exchange): Verdict {
     const result = resultIn(envelope);
     if (!call || !result) return undefined;
-    if (call.method === 'initialize' || call.method === 'server/discover')
+    if (isOpening(call))
       return this.#allows(result.instructions)
         ? undefined
         : withResult(envelope, { instructions: undefined });
@@ -118,6 +117,11 @@ export class PinGate implements Control {
       ? new Refusal('not-approved', `${message} ${remedy()}`)
       : new Refusal('not-approved', message, { detail: remedy() });
   }
+}
+
+/** Whether the answer carries the server's instructions. */
+export function isOpening({ method }: Call): boolean {
+  return method === 'initialize' || method === 'server/discover';
 }
 
 export function isDefinition(item: unknown): item is Definition {

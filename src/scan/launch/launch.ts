@@ -41,7 +41,8 @@ function innerStart(name: string, args: readonly Word[]): number {
   const isWrapper = WRAPPER.test(name);
   return args.findIndex(({ text }, index) => {
     const inner = programName(text);
-    if (args[index - 1]?.text === '--' && !text.startsWith('-') && name === 'mcp-bulwark') return true;
+    if (args[index - 1]?.text === '--' && name === 'mcp-bulwark')
+      return !/^(?:-|(?:\$\{\w+:-)?https?:)/i.test(text);
     if (name === 'node' && index === 0 && /np[mx]-cli\.js$/.test(text)) return true;
     return (isWrapper || args[index - 1]?.text === '--') && (INNER_PROGRAM.test(inner) || isShell(inner));
   });
@@ -83,7 +84,9 @@ function readCommand(launch: Launch, words: readonly Word[], layer: number, onHo
     return;
   }
 
-  const name = programName(word.text);
+  // `wrap --install` names its own copy by path: `node …/cli/main.js wrap`.
+  const isOwn = args[1]?.text === 'wrap' && /[\\/]cli[\\/]main\.js$/.test(args[0]?.text ?? '');
+  const name = isOwn ? 'mcp-bulwark' : programName(word.text);
   const start = innerStart(name, args);
   const own = start < 0 ? args : args.slice(0, start);
   if (onHost) launch.programs.push({ name, word, args: own });

@@ -8,6 +8,7 @@ import type { Target } from '../../client/dialer.js';
 import { CLIENT_FOLDER, CLIENTS } from '../config/clients.js';
 import type { Machine } from '../config/locations.js';
 import type { ConfigEntry } from '../config/model.js';
+import { unwrapped } from '../config/wrapped.js';
 import { hazardOf } from '../launch/hazards.js';
 import type { Setting, Word } from '../launch/word.js';
 
@@ -16,6 +17,9 @@ export interface Plan {
   target: Target;
   headers: Record<string, string>;
 }
+
+/** `npx` and `uvx` may have to download the server first. */
+export const START_TIMEOUT_MS = 60_000;
 
 /** Why a server is left alone, and what would change that. */
 export interface Obstacle {
@@ -39,7 +43,8 @@ function obstacleOf({ disabled, transport, launch }: ConfigEntry): Obstacle | un
 }
 
 /** Fills in an entry's variables as its client would. No helper is run, and no `${file:…}` is read. */
-export async function planStart(entry: ConfigEntry, { home, env }: Machine): Promise<Plan | Obstacle> {
+export async function planStart(written: ConfigEntry, { home, env }: Machine): Promise<Plan | Obstacle> {
+  const entry = unwrapped(written);
   const obstacle = obstacleOf(entry);
   if (obstacle) return obstacle;
   const folder = projectFolder(entry);

@@ -5,8 +5,9 @@ import type { Note, ServerSummary } from '../../findings/report.js';
 import type { Machine } from '../config/locations.js';
 import type { ConfigEntry } from '../config/model.js';
 import { subjectOf } from '../config/verdicts.js';
+import { requireServers } from '../configured.js';
 import type { ScannedServer } from '../definition-results.js';
-import { type Plan, planStart } from './plan.js';
+import { type Plan, planStart, START_TIMEOUT_MS } from './plan.js';
 
 export interface StartOptions {
   /** Only servers of these names. Default: all. */
@@ -26,8 +27,6 @@ export interface Started {
 }
 
 const AT_ONCE = 4;
-/** `npx` and `uvx` may have to download the server first. */
-const TIMEOUT_MS = 60_000;
 
 const placeOf = (entry: ConfigEntry): Partial<Verdict> => ({
   server: entry.name,
@@ -56,14 +55,9 @@ function groupsOf(entries: readonly ConfigEntry[]): string[] {
 export async function startServers(
   configured: ReadonlyMap<ConfigEntry, ServerSummary>,
   machine: Machine,
-  { only, confirm, timeoutMs = TIMEOUT_MS, signal, onProgress }: StartOptions,
+  { only, confirm, timeoutMs = START_TIMEOUT_MS, signal, onProgress }: StartOptions,
 ): Promise<Started> {
-  const names = new Set([...configured.keys()].map(({ name }) => name));
-  const unknown = only?.find((name) => !names.has(name));
-  if (unknown !== undefined)
-    throw new BulwarkError('unknown-server', `No config has a server named "${unknown}".`, {
-      nextStep: 'Run scan without --start to see the names.',
-    });
+  requireServers([...configured.keys()], only);
 
   const gaps: Verdict[] = [];
   const plans = new Map<ConfigEntry, Plan>();

@@ -1,0 +1,86 @@
+import { BulwarkError } from '../base/errors.js';
+import { inspect } from '../client/inspect.js';
+import { EXIT, type ServerSummary } from '../findings/report.js';
+import { launchChange } from '../pins/changes.js';
+import { findPin } from '../pins/find.js';
+import { launchOf } from '../pins/launch.js';
+import { readLockIfAny } from '../pins/lock-file.js';
+import type { PinnedLaunch } from '../pins/pin.js';
+import type { ConfigEntry } from '../scan/config/model.js';
+import { summariseConfigs } from '../scan/config/summary.js';
+import { pinNamesOf, unwrapped } from '../scan/config/wrapped.js';
+import { readConfigured, thisMachine } from '../scan/configured.js';
+import { planStart, START_TIMEOUT_MS } from '../scan/start/plan.js';
+import { confirmStart } from './ask.js';
+import { runLongWork } from './long-work.js';
+import type { PinFlags } from './pin.js';
+import { pinListing, settle } from './pin-settle.js';
+import { say } from './say.js';
+
+/** As written, with its variables not filled in, so that it is the same on every machine. */
+function launchIn(entry: ConfigEntry): PinnedLaunch {
+  const { transport, command, url, env, headers, forwarded } = unwrapped(entry);
+  return launchOf({
+    ...(transport === 'stdio' ? { command: command.map(({ text }) => text) } : { url: url?.text }),
+    env: [...env.map(({ name }) => name), ...forwarded.map(({ variable }) => variable)],
+    headers: [...headers.map(({ name }) => name), ...forwarded.flatMap(({ header }) => header ?? [])],
+  });
+}
+
+async function pinEntry(
+  file: string,
+  entry: ConfigEntry,
+  name: string,
+  summary: ServerSummary,
+  flags: PinFlags,
+): Promise<number> {
+  const leave = (why: string): number => {
+    say([name, 'bold'], `: not listed. ${why}`);
+    return EXIT.incomplete;
+  };
+  const launch = launchIn(entry);
+  const pin = findPin((await readLockIfAny(file))?.pins ?? [], { name });
+  // A changed or new command is itself the attack, so it does not run before it is approved.
+  const moved = pin && launchChange(pin.launch, launch);
+  if (moved && (await settle(file, { ...pin, launch }, [moved], flags)) !== EXIT.clean) return EXIT.failed;
+  if (!pin && flags.check) {
+    say([name, 'bold'], `: not pinned in ${file}.`);
+    return EXIT.failed;
+  }
+  const plan = await planStart(entry, thisMachine());
+  if ('reason' in plan) return leave(`It was not started: ${plan.reason}. ${plan.enable}`);
+  if (!(await confirmStart(summary))) return leave('You declined.');
+  const inspection = await runLongWork(({ signal, onProgress }) => {
+    onProgress(`Listing ${name}`);
+    return inspect(plan.target, {
+      headers: plan.headers,
+      timeoutMs: flags.timeout ?? START_TIMEOUT_MS,
+      signal,
+    });
+  }).catch((error: unknown) => {
+    if (error instanceof BulwarkError) return error;
+    throw error;
+  });
+  return inspection instanceof BulwarkError
+    ? leave(inspection.message)
+    : pinListing(file, inspection, { name, launch }, flags);
+}
+
+/**
+ * Pins each server of the client configs, one after another.
+ *
+ * @returns An exit code for each server, and for each part of a config that could not be read.
+ */
+export async function pinConfigured(file: string, paths: string[], flags: PinFlags): Promise<number[]> {
+  const { configs, entries, problems } = await readConfigured(paths, flags.server);
+  for (const { message } of problems) say(message);
+  const codes: number[] = problems.map(() => EXIT.incomplete);
+  const names = pinNamesOf(entries);
+  for (const [entry, summary] of summariseConfigs(configs)) {
+    if (flags.server && !flags.server.includes(entry.name)) continue;
+    if (!flags.server && (entry.disabled || entry.transport === 'unknown'))
+      say([entry.name, 'bold'], ': left out, as the config starts nothing for it.');
+    else codes.push(await pinEntry(file, entry, names.get(entry) ?? entry.name, summary, flags));
+  }
+  return codes;
+}

@@ -1,0 +1,79 @@
+import { resolve } from 'node:path';
+import { BulwarkError } from '../base/errors.js';
+import { EXIT } from '../findings/report.js';
+import { findPin, namesOf } from '../pins/find.js';
+import { launchOfTarget } from '../pins/launch.js';
+import { type Lock, readLock, readLockIfAny, updateLock } from '../pins/lock-file.js';
+import { LOCK_FILE, pendingFileOf, userLockFile } from '../pins/paths.js';
+import { runLongWork } from './long-work.js';
+import type { PinFlags } from './pin.js';
+import { pinListing, prunePending, settle, waitingChanges } from './pin-settle.js';
+import { say } from './say.js';
+
+/** The lock that was named, or those that `wrap` uses. */
+async function existingLocks({ lock }: PinFlags): Promise<Lock[]> {
+  if (lock !== undefined) return [await readLock(lock)];
+  const files = resolve(LOCK_FILE) === userLockFile() ? [LOCK_FILE] : [LOCK_FILE, userLockFile()];
+  const locks = (await Promise.all(files.map(readLockIfAny))).filter((found) => found !== undefined);
+  if (locks.length > 0) return locks;
+  throw new BulwarkError('bad-target', 'There is no target, and nothing is pinned yet.', {
+    nextStep: 'Give a URL, put -- before a command to start, or add --from-config.',
+  });
+}
+
+function holderOf(locks: readonly Lock[], name: string): Lock {
+  const lock = locks.find(({ pins }) => findPin(pins, { name }));
+  if (lock) return lock;
+  throw new BulwarkError('pin-missing', `There is no pin named "${name}".`, {
+    nextStep: `There are: ${namesOf(locks.flatMap(({ pins }) => pins)) || 'none'}.`,
+  });
+}
+
+async function forget(name: string, flags: PinFlags): Promise<number[]> {
+  const { file } = holderOf(await existingLocks(flags), name);
+  await prunePending(file, await updateLock(file, (pins) => pins.filter((pin) => pin.name !== name)));
+  say([name, 'bold'], `: removed from ${file}. Its next listing will be trusted.`);
+  return [];
+}
+
+async function reviewWithheld(flags: PinFlags): Promise<number[]> {
+  const locks = await existingLocks(flags);
+  const codes: number[] = [];
+  for (const { file, pins } of flags.name ? [holderOf(locks, flags.name)] : locks) {
+    const before = codes.length;
+    for (const waiting of (await readLockIfAny(pendingFileOf(file)))?.pins ?? []) {
+      const pin = findPin(pins, { name: waiting.name });
+      const changes = pin && (flags.name ?? pin.name) === pin.name ? waitingChanges(pin, waiting) : [];
+      if (changes.length > 0) codes.push(await settle(file, waiting, changes, flags));
+    }
+    if (codes.length === before)
+      say(`wrap has left nothing to review in ${file}, which pins: ${namesOf(pins) || 'nothing'}.`);
+  }
+  return codes;
+}
+
+async function pinTargets(words: string[], flags: PinFlags): Promise<number[]> {
+  const file = flags.lock ?? LOCK_FILE;
+  // A damaged lock stops the run before any server starts.
+  await (flags.check ? readLock : readLockIfAny)(file);
+  if (flags.fromConfig) return (await import('./pin-configs.js')).pinConfigured(file, words, flags);
+  const [{ inspect }, { readTarget }] = await Promise.all([
+    import('../client/inspect.js'),
+    import('./read-target.js'),
+  ]);
+  const { target, ...settings } = await readTarget(words, flags);
+  const inspection = await runLongWork(({ signal, onProgress }) => {
+    onProgress('Waiting for the server');
+    return inspect(target, { ...settings, signal });
+  });
+  return [await pinListing(file, inspection, { name: flags.name, launch: launchOfTarget(target) }, flags)];
+}
+
+/** @returns The exit code. */
+export async function run(words: string[], flags: PinFlags): Promise<number> {
+  let codes: number[];
+  if (flags.forget !== undefined) codes = await forget(flags.forget, flags);
+  else if (words.length > 0 || flags.fromConfig) codes = await pinTargets(words, flags);
+  else codes = await reviewWithheld(flags);
+  return [EXIT.failed, EXIT.incomplete].find((code) => codes.includes(code)) ?? EXIT.clean;
+}

@@ -1,0 +1,83 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import type { Feature } from '../guard/wrap/server-requests.js';
+import { collect, collectList } from './parsers.js';
+import { parsePinName } from './pin-audit-options.js';
+import { addTargetOptions, type TargetOptions } from './target-options.js';
+
+/** The flags that `--install` also writes into a config. */
+export interface PolicyFlags {
+  lock?: string;
+  prefix?: string;
+  redact?: boolean;
+  root?: string[];
+  deny?: Feature[];
+  allowPoisoned?: string[];
+}
+
+export interface ServeFlags extends PolicyFlags, TargetOptions {
+  name?: string;
+  envHeader?: string[];
+}
+
+export interface InstallFlags extends PolicyFlags {
+  install?: boolean;
+  uninstall?: boolean;
+  server?: string[];
+  launcher?: string;
+  yes?: boolean;
+}
+
+const HELP = `
+The first listing is pinned. Whatever changes later is withheld until you approve
+it with mcp-bulwark pin. For a URL, a token comes from MCP_BULWARK_TOKEN.
+
+Examples:
+  mcp-bulwark wrap --install                     every client on this machine, after a preview
+  mcp-bulwark wrap --install .cursor/mcp.json --server notes --redact
+  mcp-bulwark wrap --uninstall
+  mcp-bulwark wrap --name notes --prefix notes -- node server.js
+  mcp-bulwark wrap https://mcp.example.com/mcp`;
+
+/** Tools, Tool Names: other characters would make clients drop the tools. */
+function parsePrefix(text: string): string {
+  if (/^[\w.-]{1,32}$/.test(text)) return /[_.-]$/.test(text) ? text : `${text}_`;
+  throw new InvalidArgumentError('Use up to 32 letters, digits, dots, dashes and underscores.');
+}
+
+function collectFeatures(text: string, earlier?: string[]): string[] {
+  const features = collectList(text, earlier);
+  if (features.every((feature) => /^(?:sampling|elicitation|roots)$/.test(feature))) return features;
+  throw new InvalidArgumentError('Choose from sampling, elicitation and roots.');
+}
+
+export function define(command: Command): void {
+  addTargetOptions(command)
+    .option('--env-header <name>', 'send the variable of this name as a header of the same name', collect)
+    .optionsGroup('Protection:')
+    .option('--name <name>', "the server's name in the lock, and in its questions to you", parsePinName)
+    .option('--lock <file>', "default: the working folder's lock if it pins the server, else your own")
+    .option('--prefix <word>', "put this before each tool's name", parsePrefix)
+    .option('--redact', 'hide secrets in results')
+    .option('--root <folder>', 'tell the server only of roots inside this folder (repeatable)', collect)
+    .option('--deny <features>', 'refuse all sampling, elicitation or roots', collectFeatures)
+    .option('--allow-poisoned <name>', 'offer this even if it reads as an attack (repeatable)', collect)
+    .optionsGroup('Client configs:')
+    .option('--install', 'put wrap into the config files that follow, or into all that scan finds')
+    .addOption(command.createOption('--uninstall', 'take it out again').conflicts('install'))
+    .option('--server <name>', 'only this entry (repeatable)', collect)
+    .option('--launcher <command>', 'how the client starts mcp-bulwark (default: the full path of this copy)')
+    .option('-y, --yes', 'write without asking')
+    // What `--install` replaced in a remote entry, for `--uninstall` to read.
+    .addOption(command.createOption('--was <fields>').hideHelp())
+    .addHelpText('after', HELP)
+    .action(async (words: string[], flags: ServeFlags & InstallFlags) => {
+      if (flags.install || flags.uninstall) {
+        if (flags.name)
+          command.error("error: an entry's name is its name in the lock. Choose entries with --server.");
+        return (await import('./wrap-install.js')).editConfigs(words, flags);
+      }
+      if (flags.server || flags.launcher || flags.yes)
+        command.error('error: --server, --launcher and --yes need --install or --uninstall.');
+      return (await import('./wrap-serve.js')).serve(words, flags);
+    });
+}

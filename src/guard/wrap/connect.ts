@@ -1,0 +1,71 @@
+import { rootCertificates } from 'node:tls';
+import type { Target } from '../../client/dialer.js';
+import { Redactor } from '../../client/redactor.js';
+import { LineSplitter } from '../../protocol/lines.js';
+import type { Limits } from '../config/limits.js';
+import type { Log } from '../observe/log.js';
+import type { Upstream } from '../pipeline/ports.js';
+import type { HeaderMap } from '../pipeline/refusal.js';
+
+export interface Destination {
+  target: Target;
+  /** Sent with every request to a URL. */
+  headers?: HeaderMap;
+  /** Those of them that hold a credential. */
+  credentials?: HeaderMap;
+  /** Further certificate authorities, in PEM. */
+  ca?: string;
+  /** Takes each line of a started server's standard error, without the secrets that it was given. */
+  onServerLog(line: string): void;
+}
+
+const NAME = 'wrapped';
+const MAX_LOG_LINE_BYTES = 1024 * 1024;
+
+/** The server as an upstream, and what hides the secrets that it is given. Nothing starts before the client speaks. */
+export async function connect(
+  { target, headers = {}, credentials = {}, ca, onServerLog }: Destination,
+  limits: Limits,
+  log: Log,
+): Promise<{ upstream: Upstream; redactor: Redactor }> {
+  if (typeof target === 'object' && 'command' in target) {
+    const { stdioUpstream } = await import('../upstreams/stdio.js');
+    const redactor = new Redactor({ url: undefined, headers, launch: target }, []);
+    const env = Object.entries(target.env ?? process.env).filter(
+      ([name]) => !name.startsWith('MCP_BULWARK_'),
+    );
+    const upstream = stdioUpstream({
+      name: NAME,
+      launch: { ...target, env: Object.fromEntries(env) },
+      limits,
+      log,
+      onStderr(stderr) {
+        const split = (): LineSplitter =>
+          new LineSplitter(MAX_LOG_LINE_BYTES, (line) =>
+            onServerLog(redactor.known(line.toString().trimEnd())),
+          );
+        let lines = split();
+        stderr.on('data', (chunk: Buffer) => {
+          if (!lines.push(chunk)) lines = split();
+        });
+        stderr.on('end', () => lines.push(Buffer.from('\n')));
+      },
+    });
+    return { upstream, redactor };
+  }
+  const [{ Dialer }, { httpUpstream }] = await Promise.all([
+    import('../../client/dialer.js'),
+    import('../upstreams/http.js'),
+  ]);
+  // The dialer refuses what is no URL, or holds a password.
+  const dialer = new Dialer(target, { headers });
+  const upstream = httpUpstream({
+    name: NAME,
+    url: String(dialer.url),
+    transport: 'auto',
+    headers: { ...dialer.headers, ...credentials },
+    connect: ca ? { ca: [...rootCertificates, ca] } : undefined,
+    limits,
+  });
+  return { upstream, redactor: new Redactor(dialer, [credentials]) };
+}

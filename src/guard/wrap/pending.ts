@@ -1,0 +1,68 @@
+import { messageOf } from '../../base/errors.js';
+import { overlaid } from '../../pins/changes.js';
+import { updateLock, withPin } from '../../pins/lock-file.js';
+import { pendingFileOf } from '../../pins/paths.js';
+import { digestOf, NOTHING, type Offer, PINNED_LISTS, type Pin, type PinnedList } from '../../pins/pin.js';
+import type { Definition } from '../../protocol/listing.js';
+import type { Log } from '../observe/log.js';
+
+/** A server that invents names must not fill the disk. */
+const MAX_WAITING = 2000;
+
+/**
+ * Leaves what was withheld beside the lock. The user then reviews the very text that this client was sent,
+ * which a server that is started again, without the client's settings, may never show.
+ */
+export class Pending {
+  readonly #file: string;
+  readonly #name: string;
+  readonly #log: Log;
+  readonly #seen: Record<PinnedList, Map<string, Definition>> = {
+    tools: new Map(),
+    prompts: new Map(),
+    resourceTemplates: new Map(),
+  };
+  #instructions: string | undefined;
+  #isQueued = false;
+  /** Settles when all that was added is on disk. Never rejects. */
+  written: Promise<unknown> = Promise.resolve();
+
+  constructor(lockFile: string, name: string, log: Log) {
+    this.#file = pendingFileOf(lockFile);
+    this.#name = name;
+    this.#log = log;
+  }
+
+  add(withheld: Partial<Offer>): void {
+    let isNews = withheld.instructions !== undefined && withheld.instructions !== this.#instructions;
+    this.#instructions = withheld.instructions ?? this.#instructions;
+    for (const list of PINNED_LISTS) {
+      const seen = this.#seen[list];
+      for (const definition of withheld[list] ?? []) {
+        const known = seen.get(definition.name);
+        if (known ? digestOf(known) === digestOf(definition) : seen.size >= MAX_WAITING) continue;
+        seen.set(definition.name, definition);
+        isNews = true;
+      }
+    }
+    if (!isNews || this.#isQueued) return;
+    this.#isQueued = true;
+    this.written = this.written
+      .then(() => this.#write())
+      .catch((error: unknown) =>
+        this.#log.notice(
+          'pending-unwritable',
+          `What was withheld could not be saved for review. ${messageOf(error)}`,
+        ),
+      );
+  }
+
+  #write(): Promise<unknown> {
+    this.#isQueued = false;
+    const seen: Pin = { ...NOTHING, name: this.#name, instructions: this.#instructions };
+    for (const list of PINNED_LISTS) seen[list] = [...this.#seen[list].values()];
+    return updateLock(this.#file, (pins) =>
+      withPin(pins, overlaid(pins.find(({ name }) => name === seen.name) ?? seen, seen)),
+    );
+  }
+}
