@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -97,6 +98,15 @@ describe('guard', () => {
     ).toMatchObject({ decision: 'allow', tool: 'slow', user: 'alice' });
     for (const secret of ['private-value', keyOf('alice'), alice.session])
       expect(stdout).not.toContain(secret);
+  });
+
+  it('serves and stops though nobody reads its log', async () => {
+    const { url, child } = await serving('--listen', '0', (await careless()).url);
+    child.stdout.pause();
+    const batch = Array(100).fill({ jsonrpc: '2.0', method: 'notifications/cancelled' });
+    for (let round = 0; round < 40; round++) expect((await new User(url).post(batch)).status).toBe(202);
+    child.kill('SIGTERM');
+    expect(await once(child, 'exit')).toEqual([0, null]);
   });
 
   it('serves TLS', async () => {

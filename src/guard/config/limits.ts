@@ -28,7 +28,7 @@ export const limitsSchema = z.strictObject({
   grantsPerUser: count(100_000, 'Handles of each user. At the quota, creating calls are refused.'),
   requestBytes: count(4 * MIB, 'A request body, also after it is decompressed.'),
   replyBytes: count(32 * MIB, 'One message from the upstream.'),
-  bufferedBytesPerUser: count(64 * MIB, "Bytes of each user's unfinished uploads and unread replies."),
+  bufferedBytesPerUser: count(256 * MIB, "Bytes of each user's unfinished uploads and unread replies."),
   jsonDepth: z.int().min(4).max(1000).default(64).describe('Nesting of a request.'),
   batchSize: count(100, 'Messages in one batch.'),
   slowSeconds: seconds(30, 'How long a client may take to send a request, or leave a reply unread.'),

@@ -1,13 +1,10 @@
-import { openSync } from 'node:fs';
-import { destination, pino } from 'pino';
-import { BulwarkError, messageOf } from '../../base/errors.js';
+import { closeSync, openSync } from 'node:fs';
+import { fileError } from '../../base/files.js';
 import { clip, visible } from '../../base/visible.js';
 import type { ServiceConfig } from '../config/schema.js';
+import { LineWriter } from './line-writer.js';
 import type { Decision, Log } from './log.js';
 
-const FLUSH_MS = 100;
-/** If nobody reads the log, lines past this are dropped, and calls go on. */
-const MAX_UNWRITTEN = 16 * 1024 * 1024;
 const TRACE_ID = /^[\da-f]{2}-([\da-f]{32})-/;
 const PRINTABLE = /^[\x20-\x7e]{0,128}$/;
 
@@ -21,44 +18,34 @@ export function outcomeOf({ refusal }: Decision): 'allow' | 'deny' | 'error' {
   return refusal.status >= 500 ? 'error' : 'deny';
 }
 
-function timestamps(): () => string {
-  let [at, text] = [0, ''];
-  return () => {
-    const now = Date.now();
-    if (now !== at) [at, text] = [now, `,"time":"${new Date(now).toISOString()}"`];
-    return text;
-  };
+function openLog(file: string): number {
+  try {
+    return openSync(file, 'a', 0o640);
+  } catch (cause) {
+    throw fileError('log-unwritable', `Cannot write ${file}`, cause);
+  }
 }
 
-/** One JSON line for each decision, written in batches. */
+/** One JSON line for each decision. */
 export function jsonLog(
   { file, level }: ServiceConfig['log'],
   standard: 1 | 2,
 ): Log & { close(): Promise<void> } {
-  let stream: ReturnType<typeof destination>;
-  try {
-    const dest = file === undefined ? standard : openSync(file, 'a', 0o640);
-    stream = destination({
-      dest,
-      sync: false,
-      minLength: 32_768,
-      maxWrite: 262_144,
-      maxLength: MAX_UNWRITTEN,
-      periodicFlush: FLUSH_MS,
-    });
-  } catch (cause) {
-    throw new BulwarkError('log-unwritable', `Cannot write the log: ${messageOf(cause)}`, { cause });
-  }
-  // A full disk must not stop the guard.
-  stream.on('error', () => {});
-  const logger = pino(
-    { level, base: null, timestamp: timestamps(), formatters: { level: (label) => ({ level: label }) } },
-    stream,
-  );
+  const fd = file === undefined ? standard : openLog(file);
+  const lines = new LineWriter(fd);
+  let [stampedAt, stamp] = [0, ''];
+  const time = (): string => {
+    const now = Date.now();
+    if (now !== stampedAt) [stampedAt, stamp] = [now, new Date(now).toISOString()];
+    return stamp;
+  };
   return {
     decision(decision) {
       const { caller, session, method, tool, status, refusal, ms } = decision;
-      logger[refusal ? 'warn' : 'info']({
+      if (level === 'silent' || (level === 'warn' && !refusal)) return;
+      const line = {
+        level: refusal ? 'warn' : 'info',
+        time: time(),
         decision: outcomeOf(decision),
         reason: refusal?.reason,
         method: shown(method),
@@ -71,13 +58,20 @@ export function jsonLog(
         trace: TRACE_ID.exec(caller.headers?.traceparent ?? '')?.[1],
         ms: ms === undefined ? undefined : Math.round(ms),
         detail: shown(refusal?.options.detail),
-      });
+      };
+      lines.add(JSON.stringify(line));
     },
-    notice: (event, message, fields) => logger.warn({ event, ...fields }, visible(message)),
-    close() {
-      // A write to a closed stream would throw.
-      logger.level = 'silent';
-      return new Promise((resolve) => stream.once('close', resolve).once('error', resolve).end());
+    notice(event, message, fields) {
+      if (level !== 'silent')
+        lines.add(
+          JSON.stringify({ level: 'warn', time: time(), event, ...fields, message }, (_, value) =>
+            typeof value === 'string' ? visible(value) : value,
+          ),
+        );
+    },
+    async close() {
+      await lines.close();
+      if (file !== undefined) closeSync(fd);
     },
   };
 }

@@ -27,7 +27,7 @@ const PROBLEMS = {
 };
 const NOT_A_MESSAGE = invalid('not-json-rpc', 'The body is not a JSON-RPC message');
 
-export function lookAlikeKey(key: string): Refusal {
+function lookAlikeKey(key: string): Refusal {
   return invalid('key-look-alike', `"${clip(key, 64)}" differs from a known name only by case`);
 }
 

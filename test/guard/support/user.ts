@@ -2,7 +2,7 @@ import { request } from 'node:http';
 import { createParser } from 'eventsource-parser';
 import { onTestFinished, vi } from 'vitest';
 
-export const MODERN = '2026-07-28';
+const MODERN = '2026-07-28';
 
 export const eventually = (condition) => vi.waitFor(condition, { timeout: 30_000, interval: 10 });
 

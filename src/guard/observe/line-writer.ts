@@ -1,0 +1,51 @@
+import { write } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import { codeOf } from '../../base/errors.js';
+
+const GATHER_MS = 50;
+const MAX_WAITING = 16 * 1024 * 1024;
+const LAST_WRITE_MS = 1000;
+
+const writeSome = promisify(write);
+
+/** Writes lines in batches. A full disk, or a pipe that nobody reads, costs lines, and never a call or the exit. */
+export class LineWriter {
+  readonly #fd: number;
+  #waiting = '';
+  #writing: Promise<void> | undefined;
+  #giveUpAt = Number.POSITIVE_INFINITY;
+
+  constructor(fd: number) {
+    this.#fd = fd;
+  }
+
+  add(line: string): void {
+    if (this.#waiting.length > MAX_WAITING || this.#giveUpAt < Number.POSITIVE_INFINITY) return;
+    this.#waiting += `${line}\n`;
+    this.#writing ??= this.#writeAll();
+  }
+
+  /** Writes what waits, and takes no more. */
+  async close(): Promise<void> {
+    this.#giveUpAt = Date.now() + LAST_WRITE_MS;
+    await this.#writing;
+  }
+
+  async #writeAll(): Promise<void> {
+    while (this.#waiting !== '') {
+      await sleep(GATHER_MS);
+      let bytes = Buffer.from(this.#waiting);
+      this.#waiting = '';
+      while (bytes.length > 0) {
+        try {
+          bytes = bytes.subarray((await writeSome(this.#fd, bytes)).bytesWritten);
+        } catch (error) {
+          if (codeOf(error) !== 'EAGAIN' || Date.now() > this.#giveUpAt) break;
+          await sleep(5);
+        }
+      }
+    }
+    this.#writing = undefined;
+  }
+}
