@@ -34,6 +34,15 @@ it('passes over the flags of older drafts, and checks the rest', () => {
   expect([passes(old, 1), passes(old, -1), passes({ nullable: true }, 1)]).toEqual([true, false, true]);
 });
 
+it('gives up on nesting that a recursive union would take hours over, and not on a long list', () => {
+  const list = { type: 'array', items: { $ref: '#' } };
+  const node = (op) => ({ type: 'object', properties: { of: list, op: { const: op } } });
+  const check = argumentCheck({ anyOf: [node('and'), node('or'), { type: 'string' }] });
+  const nested = (depth) => (depth === 0 ? 'x' : { of: [nested(depth - 1)], op: 'or' });
+  expect([check(nested(6)), check(nested(40))]).toEqual([undefined, 'they are too complex to check']);
+  expect(check({ of: Array(30_000).fill('x'), op: 'or' })).toBeUndefined();
+});
+
 it('is not fooled by $async, and fetches no $ref', () => {
   expect(passes({ type: 'string' }, 1, { $async: true })).toBe(false);
   expect(argumentCheck({ $ref: 'https://example.com/schema.json' })).toBeInstanceOf(Error);

@@ -44,15 +44,49 @@ function dialectsOf({ $schema }: JsonObject): (typeof Ajv)[] {
   return [Ajv2020, Ajv];
 }
 
+/**
+ * A recursive union takes twice as long for each level of nesting, so a check may follow only so many
+ * references: a fixed number, and one more for each character of the arguments.
+ */
+const BUDGET = { keyword: 'bulwarkStep', steps: 20_000, ms: 2000 };
+let spent = { args: undefined as unknown, steps: 0, allowed: 0, since: 0 };
+
+function step(): boolean {
+  if (++spent.steps === BUDGET.steps) spent.allowed += JSON.stringify(spent.args).length;
+  if (spent.steps === 1) spent.since = performance.now();
+  if (spent.steps > spent.allowed || performance.now() - spent.since > BUDGET.ms)
+    throw new Error('over budget');
+  return true;
+}
+
+function counted(value: unknown): unknown {
+  const refers =
+    isObject(value) && typeof (value.$ref ?? value.$dynamicRef ?? value.$recursiveRef) === 'string';
+  return refers ? { ...value, [BUDGET.keyword]: true } : value;
+}
+
+/** `undefined` if the arguments cannot be checked. */
+function run(validate: ValidateFunction, args: unknown): boolean | undefined {
+  spent = { args, steps: 0, allowed: BUDGET.steps, since: 0 };
+  try {
+    return validate(args);
+  } catch {
+    return undefined;
+  } finally {
+    spent.args = undefined;
+  }
+}
+
 /** Drops what drafts 3 and 4 and OpenAPI write as a flag, which Ajv refuses. The rest of the schema holds. */
 function withoutOldForms(this: JsonObject, key: string, value: unknown): unknown {
   const old = /^(?:required|exclusiveM(?:in|ax)imum)$/.test(key) || (key === 'nullable' && !this.type);
-  return old && typeof value === 'boolean' ? undefined : value;
+  return old && typeof value === 'boolean' ? undefined : counted(value);
 }
 
 /** Each schema has an instance of its own, so that its `$id` cannot meet another's. */
 function compileAs(Dialect: typeof Ajv, schema: JsonObject): ValidateFunction {
   const ajv = new Dialect(OPTIONS).removeKeyword('id').removeKeyword('uniqueItems');
+  ajv.addKeyword({ keyword: BUDGET.keyword, before: '$ref', errors: false, validate: step });
   // Ajv's own compares every pair.
   ajv.addKeyword({
     keyword: 'uniqueItems',
@@ -74,7 +108,8 @@ function compile(schema: JsonObject): ArgumentCheck | Error {
       return (args) => {
         const lookAlike = isObject(args) ? keys.lookAlikeIn(args) : undefined;
         if (lookAlike !== undefined) return `"${clip(lookAlike, 64)}" differs from an argument only by case`;
-        if (validate(args)) return undefined;
+        const valid = run(validate, args);
+        if (valid !== false) return valid ? undefined : 'they are too complex to check';
         const { instancePath = '', message, params } = validate.errors?.at(-1) ?? {};
         const extra = params?.additionalProperty ?? params?.allowedValues;
         return clip(`arguments${instancePath} ${message}${extra ? `: ${JSON.stringify(extra)}` : ''}`, 400);

@@ -176,9 +176,9 @@ it('limits each of many users behind one address by themselves', async () => {
 });
 
 it('keeps a long call and a silent stream open past every timeout, unbuffered', async () => {
-  const upstream = await careless({ slow: () => sleep(2500, said('at last')) });
+  const upstream = await careless({ slow: () => sleep(4500, said('at last')) });
   const { alice } = await guarded(upstream.url, {
-    limits: { keepAliveSeconds: 0.1, slowSeconds: 1, idleSeconds: 2 },
+    limits: { keepAliveSeconds: 0.1, slowSeconds: 3, idleSeconds: 4 },
   });
   const stream = await (await alice.open()).listen();
   const reply = await alice.call('slow');

@@ -222,7 +222,7 @@ describe('limits', () => {
         more();
       },
     });
-    const { alice } = await guarded(upstream.url, { limits: { slowSeconds: 1 } });
+    const { alice } = await guarded(upstream.url, { limits: { slowSeconds: 3 } });
     (await alice.start('tools/call', { name: 'flood' })).response.pause();
     await once(upstream.got('flood')[0].response, 'close');
     expect(sent).toBeLessThan(1 << 26);

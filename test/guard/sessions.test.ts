@@ -61,7 +61,7 @@ describe('a session', () => {
 
   it('expires when idle, also upstream, but not while its stream is open', async () => {
     const upstream = await careless();
-    const { alice, bob } = await guarded(upstream.url, { limits: { idleSeconds: 2 } });
+    const { alice, bob } = await guarded(upstream.url, { limits: { idleSeconds: 4 } });
     await (await bob.open()).listen();
     await alice.open();
     await eventually(() => expect([...upstream.sessions]).toEqual(['session-1']));

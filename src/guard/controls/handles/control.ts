@@ -21,6 +21,7 @@ import { taskCreated } from '../tasks.js';
 import { Creator, fingerprint, type Source } from './creator.js';
 import { declaredKinds } from './kind.js';
 import { type Use, Uses } from './uses.js';
+import { MAX_HANDLES } from './values.js';
 
 const QUOTA = new Refusal('grants-full', 'You hold as many handles as you may. Delete some first.');
 
@@ -145,7 +146,10 @@ export class HandlesControl implements Control {
     const creates = this.#creators.has(creation.tool);
     const task = taskCreated(call, result);
     if (task && creates) {
-      const note = JSON.stringify([creation.tool, call.sent && [...call.sent]]);
+      const note = JSON.stringify([
+        creation.tool,
+        call.sent && call.sent.size <= MAX_HANDLES ? [...call.sent] : null,
+      ]);
       return this.#deferred
         .claim(this.#taskName(task.id), principal.owner, { ttlMs: task.ttlMs, note })
         .then(() => undefined);
