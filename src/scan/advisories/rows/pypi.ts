@@ -50,47 +50,6 @@ export const PYPI: readonly AdvisoryRow[] = [
     affects: [['mcp', '0.0.0', '1.28.1']],
   },
   {
-    id: 'GHSA-fmmv-w9g8-j3gc',
-    severity: 'high',
-    summary: 'HTTP servers read bodies of any size',
-    url: 'https://github.com/modelcontextprotocol/python-sdk/security/advisories/GHSA-fmmv-w9g8-j3gc',
-    affects: [
-      ['mcp', '0.0.0', '1.29.1'],
-      ['mcp', '2.0.0', '2.1.0'],
-    ],
-  },
-  {
-    id: 'GHSA-84m7-p3x7-pcfv',
-    cve: 'CVE-2026-59951',
-    severity: 'high',
-    summary: 'Streamable HTTP sessions have no cap and no expiry',
-    url: 'https://github.com/modelcontextprotocol/python-sdk/security/advisories/GHSA-84m7-p3x7-pcfv',
-    affects: [
-      ['mcp', '1.8.0', '1.30.0'],
-      ['mcp', '2.0.0', '2.2.0'],
-    ],
-  },
-  {
-    id: 'GHSA-qx49-fqc8-xw99',
-    severity: 'high',
-    summary: 'The OAuth client gives its credentials to an issuer that the server names',
-    url: 'https://github.com/modelcontextprotocol/python-sdk/security/advisories/GHSA-qx49-fqc8-xw99',
-    affects: [
-      ['mcp', '1.9.1', '1.30.0'],
-      ['mcp', '2.0.0', '2.2.0'],
-    ],
-  },
-  {
-    id: 'GHSA-5h93-6whr-6q8j',
-    severity: 'medium',
-    summary: 'The client sends headers and bodies on to another origin after a redirect',
-    url: 'https://github.com/modelcontextprotocol/python-sdk/security/advisories/GHSA-5h93-6whr-6q8j',
-    affects: [
-      ['mcp', '1.8.0', '1.30.0'],
-      ['mcp', '2.0.0', '2.2.0'],
-    ],
-  },
-  {
     id: 'GHSA-5cgr-j3jf-jw3v',
     cve: 'CVE-2025-68143',
     severity: 'medium',
