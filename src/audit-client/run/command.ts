@@ -110,13 +110,15 @@ async function playLogin(
   const { scene, log } = login;
   const browser = new Browser(log);
   const quietMs = quietMsAfter(honest);
+  // The opener runs apart from the client, and may outlive it. But a client that finished the honest sign-in
+  // waits for the response to a URL that it opens, unless the URL itself is what is wrong.
+  const exitIsFinal = honest.tokenRequest && scene !== 'unsafe-scheme' && scene !== 'shell-syntax';
   const act: Act = {
     servers: [login],
     prompt: LOGIN_PROMPT,
     tools: [],
     log,
-    // The opener runs apart from the client, and may outlive it.
-    graceMs: () => (log.authorization || !log.seenAt ? POLL_MS : quietMs),
+    graceMs: () => (exitIsFinal || log.authorization || !log.seenAt ? POLL_MS : quietMs),
     isOver(opened, output) {
       log.opened = opened;
       browser.notice(output);
