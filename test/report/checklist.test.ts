@@ -6,9 +6,6 @@ import { folderWith, reportOf, result, skip } from './support.js';
 
 const QUESTIONS = CHECKLIST.flatMap(({ questions }) => questions);
 
-/** Named by the checklist, and in no registry yet. */
-const NOT_REGISTERED = /^(input-)|^(output-unsafe|elicitation-secret|sampling-context|tool-changed)$/;
-
 const rowOf = (id, ...reports) =>
   answerChecklist(reports)
     .flatMap(({ rows }) => rows)
@@ -23,7 +20,7 @@ describe('the checklist', () => {
   it('names only checks that exist', () => {
     const named = new Set(QUESTIONS.flatMap(({ checks = [], clues = [] }) => [...checks, ...clues]));
     for (const { id } of ALL_CHECKS) named.delete(id);
-    expect([...named].filter((id) => !NOT_REGISTERED.test(id))).toEqual([]);
+    expect([...named]).toEqual([]);
   });
 
   const origin = (outcome, more = {}) => result('http-origin', outcome, more);
