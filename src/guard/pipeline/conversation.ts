@@ -1,5 +1,5 @@
 import { type Envelope, envelopesIn } from '../../protocol/envelope.js';
-import { isRequest, isResponse } from '../../protocol/jsonrpc.js';
+import { isRequest, isResponse, type RequestId } from '../../protocol/jsonrpc.js';
 import { HEADER } from '../../protocol/revisions.js';
 import type { Caller } from './caller.js';
 import { resultIn } from './control.js';
@@ -9,6 +9,11 @@ import type { Downstream, Flow } from './ports.js';
 import { type HeaderMap, NO_SUCH_SESSION } from './refusal.js';
 
 const RELISTEN_MS = 1000;
+
+interface Open extends Downstream {
+  /** The request whose response the client expects. A stream that ends before it is taken up again. */
+  awaits: RequestId | undefined;
+}
 
 export interface Peer {
   /** Takes one message's JSON. False asks for no more until `resume`. */
@@ -30,11 +35,11 @@ export interface Peer {
 export class Conversation {
   readonly #pipeline: Pipeline;
   readonly #peer: Peer;
-  readonly #open = new Set<Downstream>();
+  readonly #open = new Set<Open>();
   #caller: Caller;
   #sessionId: string | undefined;
   #revision: string | undefined;
-  /** What the client sent without waiting for the reply to `initialize`. */
+  /** What the client sent while the handshake was still on its way. */
   #early: Envelope[] | undefined;
   #awaited = 0;
   #awaitsToken = false;
@@ -101,17 +106,19 @@ export class Conversation {
 
   #post(envelope: Envelope): void {
     const { message } = envelope;
-    const request = isRequest(message) ? message : undefined;
-    const opens = request?.method === 'initialize' && eraOf(message) === 'legacy';
-    if (opens) this.#early ??= [];
-    if (request) this.#awaited++;
-    const client = this.#exchange(request !== undefined, (response) => {
-      if (request) this.#awaited--;
-      if (!opens) return;
-      const [reply] = envelopesIn(response?.text ?? '');
-      const revision = reply && resultIn(reply)?.protocolVersion;
-      if (typeof revision === 'string') this.#revision = revision;
-      if (this.#sessionId !== undefined) this.#listen();
+    const { method, params } = 'method' in message ? message : { method: '', params: undefined };
+    const id = isRequest(message) ? message.id : undefined;
+    const opens = method === 'initialize' && eraOf(message) === 'legacy';
+    // Each message travels by itself, and a server may refuse one that overtakes the handshake.
+    const holdsUp = opens || method === 'notifications/initialized';
+    if (holdsUp) this.#early ??= [];
+    if (id !== undefined) this.#awaited++;
+    if (method === 'notifications/cancelled')
+      for (const open of this.#open) if (open.awaits === params?.requestId) open.awaits = undefined;
+    const client = this.#exchange(id, (response) => {
+      if (id !== undefined) this.#awaited--;
+      if (opens) this.#opened(response?.text);
+      if (!holdsUp) return;
       const early = this.#early ?? [];
       this.#early = undefined;
       this.receive(early);
@@ -119,11 +126,18 @@ export class Conversation {
     this.#pipeline.post(this.#current(revisionIn(message)), envelope, client);
   }
 
+  #opened(response = ''): void {
+    const [reply] = envelopesIn(response);
+    const revision = reply && resultIn(reply)?.protocolVersion;
+    if (typeof revision === 'string') this.#revision = revision;
+    if (this.#sessionId !== undefined) this.#listen();
+  }
+
   #listen(lastEventId?: string): void {
     // A stream lasts no longer than its token. The next message brings a fresh one.
     this.#awaitsToken = this.#caller.principal.expiresAt <= Date.now();
     if (this.#closed || this.#awaitsToken) return;
-    const client = this.#exchange(false, (_, streamed, eventId = lastEventId) => {
+    const client = this.#exchange(undefined, (_, streamed, eventId = lastEventId) => {
       // Asking again tells a lost session from a stream that merely ended.
       if (streamed)
         setTimeout(() => this.#listen(eventId), Math.max(0, startedAt + RELISTEN_MS - Date.now())).unref();
@@ -132,9 +146,8 @@ export class Conversation {
     this.#pipeline.listen(this.#current(), lastEventId, client);
   }
 
-  /** @param awaits Whether the client expects a response, so that a stream which ends early is taken up. */
   #exchange(
-    awaits: boolean,
+    awaits: RequestId | undefined,
     onEnd: (response?: { text: string }, streamed?: boolean, eventId?: string) => void,
   ): Downstream {
     let lastEventId: string | undefined;
@@ -143,12 +156,13 @@ export class Conversation {
     const noteSession = (headers?: HeaderMap): void => {
       this.#sessionId = headers?.[HEADER.session] ?? this.#sessionId;
     };
-    const client: Downstream = {
+    const client: Open = {
+      awaits,
       streams: true,
       answer: (status, body, headers) => {
         this.#open.delete(client);
         noteSession(headers);
-        if (body && awaits) this.#peer.write(body.text);
+        if (body && client.awaits !== undefined) this.#peer.write(body.text);
         onEnd(body);
         const gone =
           status === 404 && this.#sessionId !== undefined && body?.text.includes(NO_SUCH_SESSION.message);
@@ -164,7 +178,7 @@ export class Conversation {
         return !envelope || this.#peer.write(envelope.text);
       },
       close: () => {
-        if (!awaits || response || lastEventId === undefined) {
+        if (client.awaits === undefined || response || lastEventId === undefined) {
           this.#open.delete(client);
           return onEnd(response, true, lastEventId);
         }
