@@ -11,6 +11,14 @@ import { withServer } from '../releases/serve.js';
 
 const SUITE = { registry: 'npm', packages: ['@modelcontextprotocol/conformance@0.2.0-alpha.12'] };
 const REVISIONS = ['2025-11-25', '2026-07-28'];
+/**
+ * With the defaults, no scenario may be lost. The suite also calls tools that a server does not list, so
+ * only with those allowed can every single check be asked for.
+ */
+const GUARDS = [
+  { label: 'defaults' },
+  { label: 'unlisted-tools', tools: { allowUnchecked: ['*'] }, everyCheck: true },
+];
 const USAGE = `Usage, on Node 22 or later:
   node bench/conformance/run.js URL          a server that is running
   node bench/conformance/run.js -- COMMAND…  one that serves http://127.0.0.1:3000/mcp, started for each run`;
@@ -54,32 +62,43 @@ function tally(run) {
   return `${scenarios.filter(passes).length} of ${run.size} scenarios (${scenarios.flat().filter(succeeded).length} checks)`;
 }
 
-/** The checks of a scenario that went worse through the guard. One id may be checked several times. */
-function regressions(direct, guarded = []) {
-  const count = (checks, id, status) =>
-    checks.filter((check) => check.id === id && check.status === status).length;
-  const change = (id, status) => count(guarded, id, status) - count(direct, id, status);
-  return [...new Set([...direct, ...guarded].map(({ id }) => id))]
-    .filter((id) => change(id, 'SUCCESS') < 0 || (passes(direct) && change(id, 'FAILURE') > 0))
-    .map((id) => {
-      const check = guarded.find((check) => check.id === id && !succeeded(check));
-      return `${id}: ${check ? (check.errorMessage ?? check.status) : 'not reached'}`;
-    });
+/** The checks of a scenario that succeed less often through the guard. One id may be checked several times. */
+function lostChecks(direct, guarded) {
+  const successes = (checks, id) => checks.filter((check) => check.id === id && succeeded(check)).length;
+  return [...new Set(direct.map(({ id }) => id))].filter(
+    (id) => successes(guarded, id) < successes(direct, id),
+  );
+}
+
+function compare(direct, guarded, everyCheck) {
+  let good = [...direct.values()].some(passes);
+  const notes = [];
+  for (const [scenario, before] of direct) {
+    const after = guarded.get(scenario) ?? [];
+    const lost = lostChecks(before, after);
+    const broken = passes(before) && !passes(after);
+    if (broken || (everyCheck && lost.length > 0)) good = false;
+    if (broken) notes.push(`${scenario} passes only directly`);
+    for (const id of lost) {
+      const check = after.find((check) => check.id === id && !succeeded(check));
+      notes.push(
+        `${scenario}, ${id}: ${check ? `${check.status} ${check.errorMessage ?? ''}` : 'not reached'}`,
+      );
+    }
+  }
+  return { good, notes };
 }
 
 for (const revision of REVISIONS) {
   const direct = await withTarget(({ url }) => runSuite(url, revision, 'direct'));
-  const guarded = await withTarget(({ url }) =>
-    withGuard({ upstream: { url } }, (url) => runSuite(url, revision, 'guarded')),
-  );
-  const worse = [...direct].flatMap(([scenario, checks]) =>
-    regressions(checks, guarded.get(scenario)).map((what) => ({ scenario, what, counts: passes(checks) })),
-  );
-  const good = [...direct.values()].some(passes) && !worse.some(({ counts }) => counts);
-  if (!good) process.exitCode = 1;
-  console.log(
-    `${good ? 'ok   ' : 'WRONG'}  ${revision}  directly ${tally(direct)}, guarded ${tally(guarded)}`,
-  );
-  for (const { scenario, what, counts } of worse)
-    console.log(`         ${scenario}${counts ? '' : ' (fails directly too)'}, ${what}`);
+  console.log(`       ${revision}  ${'direct'.padEnd(16)}${tally(direct)}`);
+  for (const { label, tools, everyCheck } of GUARDS) {
+    const guarded = await withTarget(({ url }) =>
+      withGuard({ upstream: { url }, tools }, (url) => runSuite(url, revision, label)),
+    );
+    const { good, notes } = compare(direct, guarded, everyCheck);
+    if (!good) process.exitCode = 1;
+    console.log(`${good ? 'ok   ' : 'WRONG'}  ${revision}  ${label.padEnd(16)}${tally(guarded)}`);
+    for (const note of notes) console.log(`         ${note}`);
+  }
 }
