@@ -96,7 +96,7 @@ export async function pinListing(
   flags: PinFlags,
 ): Promise<number> {
   const { listing, notes } = inspection;
-  const clues = { ...known, serverName: listing.serverInfo?.name };
+  const clues = { ...known, serverName: listing.serverInfo?.name, tools: listing.tools };
   const pins = (await readLockIfAny(file))?.pins ?? [];
   const pin = findPin(pins, clues);
   const name = pin?.name ?? nameFor(pins, clues);

@@ -1,5 +1,6 @@
 import { BulwarkError } from '../base/errors.js';
-import type { Pin, PinnedLaunch } from './pin.js';
+import type { Definition } from '../protocol/listing.js';
+import { digestOf, type Pin, type PinnedLaunch } from './pin.js';
 
 /** What is known of a server whose pin is looked for. */
 export interface Clues {
@@ -7,11 +8,29 @@ export interface Clues {
   name?: string;
   launch?: PinnedLaunch;
   serverName?: string;
+  /** Many servers keep a template's name. If the tools are given, a namesake has to share one. */
+  tools?: readonly Definition[];
 }
 
 /** The command line or the URL. */
 export function targetText(launch: PinnedLaunch | undefined): string {
   return launch?.url ?? launch?.command?.join(' ') ?? '';
+}
+
+function shared(pin: Pin, tools: readonly Definition[], keyOf: (tool: Definition) => string): number {
+  const keys = new Set(pin.tools.map(keyOf));
+  return tools.filter((tool) => keys.has(keyOf(tool))).length;
+}
+
+/** The pins of servers that call themselves the same, with the one that is most alike first. */
+export function namesakesOf(pins: readonly Pin[], { serverName, tools }: Clues): Pin[] {
+  const namesakes = pins.filter(
+    (pin) => serverName && (pin.serverName === serverName || pin.name === serverName),
+  );
+  if (!tools) return namesakes;
+  return namesakes
+    .filter((pin) => shared(pin, tools, ({ name }) => name) > 0)
+    .sort((a, b) => shared(b, tools, digestOf) - shared(a, tools, digestOf));
 }
 
 /**
@@ -20,17 +39,23 @@ export function targetText(launch: PinnedLaunch | undefined): string {
  *
  * @throws BulwarkError if several pins fit equally well.
  */
-export function findPin(pins: readonly Pin[], { name, launch, serverName }: Clues): Pin | undefined {
+export function findPin(pins: readonly Pin[], clues: Clues): Pin | undefined {
+  const { name, launch } = clues;
   if (name !== undefined) return pins.find((pin) => pin.name === name);
   const sameTarget = pins.filter((pin) => launch && targetText(pin.launch) === targetText(launch));
-  const sameName = (sameTarget.length > 0 ? sameTarget : pins).filter(
-    (pin) => serverName && (pin.serverName === serverName || pin.name === serverName),
-  );
+  const sameName = namesakesOf(sameTarget.length > 0 ? sameTarget : pins, clues);
   const found = sameName.length > 0 ? sameName : sameTarget;
   if (found.length <= 1) return found[0];
   throw new BulwarkError('pin-ambiguous', `Several pins fit this server: ${namesOf(found)}.`, {
-    nextStep: 'Name the one that is meant.',
+    nextStep: 'Say with --name which one is meant.',
   });
+}
+
+/** Like `findPin`, but never by the server's own name alone. */
+export function findOwnPin(pins: readonly Pin[], clues: Clues): Pin | undefined {
+  const isOwn = (pin: Pin): boolean =>
+    clues.name !== undefined || targetText(pin.launch) === targetText(clues.launch);
+  return findPin(pins.filter(isOwn), clues);
 }
 
 export function namesOf(pins: readonly Pin[]): string {

@@ -130,6 +130,10 @@ it('previews, backs up, and writes entries that a client can start', async () =>
   }
   expect(pinsIn(at.userLock).map(({ name }) => name)).toEqual(['lab', 'notes']);
 
+  const { servers } = JSON.parse((await at.run('scan', file, '--format', 'json')).stdout);
+  expect(servers.find(({ name }) => name === 'lab').bridgesTo).toBe(String(lab.url));
+  expect((await at.run('pin', '--from-config', '--server', 'lab')).stdout).toContain('lab: pinned');
+
   expect((await at.run('wrap', '--install', '--yes')).stdout).toContain('wrapped already');
   await at.run('wrap', '--uninstall', '--yes');
   expect(readFileSync(file, 'utf8')).toBe(text);

@@ -1,4 +1,5 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { CLIENTS, connect, desk, POISON, pinsIn, SECRET, SERVER, SLOWLY, textOf, tool } from './support.js';
 
@@ -136,4 +137,27 @@ it('loses no pin when several processes share the lock', async () => {
   );
   await Promise.all(clients.map(({ names }) => names()));
   expect(pinsIn(at.userLock).map(({ name }) => name)).toEqual(servers);
+});
+
+it('carries a pin over to a new command, and not to a stranger of the same name', async () => {
+  const at = desk(FIRST);
+  const namesWith = async (argument) => (await connect('v1', at, ['--', ...SERVER, argument])).names();
+  await namesWith('1.0');
+  const upgraded = { tools: [tool('add'), tool('search', 'Other.')] };
+  at.offer(upgraded);
+  expect(await namesWith('1.1')).toEqual(['add', 'bulwark_withheld']);
+  at.offer({ ...upgraded, name: 'renamed' });
+  expect(await namesWith('1.1')).toEqual(['add', 'bulwark_withheld']);
+  at.offer({ tools: [tool('fly')] });
+  expect(await namesWith('stranger')).toEqual(['fly']);
+});
+
+it('tells the same relative command in two projects apart', async () => {
+  const [first, second] = [desk(FIRST), desk({ name: 'other', tools: [tool('add', 'Other.')] })];
+  for (const at of [first, second]) {
+    symlinkSync(SERVER[1], join(at.cwd, 'server.mjs'));
+    const env = { ...at.env, HOME: first.home };
+    const { names } = await connect('v1', { ...at, env }, ['--', SERVER[0], 'server.mjs']);
+    expect(await names()).toContain('add');
+  }
 });

@@ -45,7 +45,11 @@ export function compareWithLock(
   try {
     const pin = clues.map((clue) => findPin(pins, clue)).find(Boolean);
     if (pin) {
-      const changes = changesIn(pin, server.listing, isWhole);
+      const { listing } = server;
+      // A saved reply to `tools/list` says nothing of prompts or instructions.
+      const isStated = ({ part }: Change): boolean =>
+        listing.capabilities !== undefined || Boolean(part !== 'launch' && listing[part]?.length);
+      const changes = changesIn(pin, listing, isWhole).filter(isStated);
       if (!isWhole && changes.length === 0) return errored(PARTIAL, place);
       return { server, since: `since it was pinned in ${file}`, approved: true, changes };
     }

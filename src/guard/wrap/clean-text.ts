@@ -13,11 +13,10 @@ const UNUSUAL = /[^ -~]|\\[bfru]/;
 /** The client sends these back, and the server would not know them again. */
 const OPAQUE = new Set(['requestState', 'nextCursor', 'taskId', 'progressToken', 'elicitationId']);
 
-/** Redacting would corrupt Base64. */
-function isBinary(holder: JsonObject, key: string): boolean {
-  return key === 'blob'
-    ? 'uri' in holder
-    : key === 'data' && (holder.type === 'image' || holder.type === 'audio');
+/** Redacting would corrupt Base64, and the link that the user is asked to open. */
+function isVerbatim(holder: JsonObject, key: string): boolean {
+  if (key === 'data') return holder.type === 'image' || holder.type === 'audio';
+  return key === 'blob' ? 'uri' in holder : key === 'url' && holder.mode === 'url';
 }
 
 /** What does not change stays the same object, so that it is passed on as it was written. */
@@ -29,7 +28,7 @@ function cleaned(value: unknown, clean: Clean, key: string, isPayload: boolean):
   }
   if (!isObject(value)) return value;
   const members = Object.entries(value).map(([name, member]): [string, unknown] =>
-    !isPayload && typeof member === 'string' && (OPAQUE.has(name) || isBinary(value, name))
+    !isPayload && typeof member === 'string' && (OPAQUE.has(name) || isVerbatim(value, name))
       ? [name, member]
       : [revealHidden(name), cleaned(member, clean, name, isPayload || name === 'structuredContent')],
   );

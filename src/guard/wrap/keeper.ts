@@ -2,10 +2,11 @@ import { resolve } from 'node:path';
 import { quote } from 'shell-quote';
 import { BulwarkError } from '../../base/errors.js';
 import { isObject, type JsonObject } from '../../base/json.js';
-import { type Clues, findPin, nameFor, targetText } from '../../pins/find.js';
+import { type Clues, findOwnPin, nameFor, namesakesOf, targetText } from '../../pins/find.js';
 import { type Lock, lockText, readLockIfAny, updateLock, withPin } from '../../pins/lock-file.js';
 import { NOTHING, type Pin, type PinnedLaunch } from '../../pins/pin.js';
 import { ERROR_CODE } from '../../protocol/jsonrpc.js';
+import type { Definition } from '../../protocol/listing.js';
 import { META } from '../../protocol/revisions.js';
 import type { Log } from '../observe/log.js';
 import { type Control, type Exchange, resultIn } from '../pipeline/control.js';
@@ -19,14 +20,14 @@ export interface KeeperOptions {
   /** Where to look for the pin, in order. A new one goes into the last. */
   lockFiles: readonly string[];
   name?: string;
-  launch: PinnedLaunch;
+  launchIn(lockFile: string): PinnedLaunch;
   log: Log;
   redact<T>(value: T): T;
   /** The pin has changed in the lock. */
   onApproved(): void;
 }
 
-const NEEDS_PIN = /^(?:tools\/|prompts\/|resources\/templates\/)/;
+const NEEDS_PIN = /^(?:tools|prompts|resources)\//;
 
 /** Finds the server's pin, or makes it on first use, and keeps the gate to it. */
 export class PinKeeper {
@@ -99,15 +100,23 @@ export class PinKeeper {
     return this.#options.lockFiles.at(-1) ?? '';
   }
 
-  get #clues(): Clues {
-    const { name, launch } = this.#options;
+  #cluesFor(file: string): Omit<Clues, 'tools'> {
+    const { name, launchIn } = this.#options;
     const { serverInfo, _meta } = this.#opening ?? {};
     const info = serverInfo ?? (isObject(_meta) ? _meta[META.serverInfo] : undefined);
-    return {
-      name,
-      launch,
-      serverName: isObject(info) && typeof info.name === 'string' ? info.name : undefined,
-    };
+    const serverName = isObject(info) && typeof info.name === 'string' ? info.name : undefined;
+    return { name, launch: launchIn(file), serverName };
+  }
+
+  /** An upgrade changes the command. That is no first use: the new pin starts as a copy of the old one. */
+  #predecessor(tools?: readonly Definition[]): Pin | undefined {
+    const clues = { ...this.#cluesFor(this.#ownFile), tools };
+    return clues.name === undefined
+      ? namesakesOf(
+          this.#locks.flatMap(({ pins }) => pins),
+          clues,
+        )[0]
+      : undefined;
   }
 
   get #instructions(): string | undefined {
@@ -119,10 +128,13 @@ export class PinKeeper {
     if (this.#found) return;
     this.#opening ??= result;
     for (const { file, pins } of this.#locks) {
-      const pin = findPin(pins, this.#clues);
+      const pin = findOwnPin(pins, this.#cluesFor(file));
       if (pin) return this.#keep(file, pin);
     }
-    this.gate.enforce({ ...NOTHING, instructions: this.#instructions });
+    this.gate.enforce({
+      ...NOTHING,
+      instructions: (this.#predecessor() ?? { instructions: this.#instructions }).instructions,
+    });
   }
 
   async #pinOnFirstUse(exchange: Exchange): Promise<Refusal | undefined> {
@@ -137,23 +149,30 @@ export class PinKeeper {
     const offer = await readOffer(exchange, Object(this.#opening?.capabilities));
     if (offer instanceof Refusal) return offer;
     const { log, redact } = this.#options;
-    const [file, clues] = [this.#ownFile, this.#clues];
-    let pin: Pin = { ...redact(offer), ...clues, name: '', instructions: this.#instructions };
+    const file = this.#ownFile;
+    const clues = this.#cluesFor(file);
+    const predecessor = this.#predecessor(offer.tools);
+    let pin: Pin = {
+      ...(predecessor ?? { ...redact(offer), instructions: this.#instructions }),
+      ...clues,
+      name: '',
+    };
     await updateLock(file, (pins) => {
       // Another process may have been quicker.
-      const earlier = findPin(pins, clues);
+      const earlier = findOwnPin(pins, clues);
       pin = earlier ?? { ...pin, name: nameFor(pins, clues) };
       return earlier ? pins : withPin(pins, pin);
     });
-    log.notice(
-      'pinned',
-      `First use: pinned as ${pin.name} in ${resolve(file)}. Later changes need approval.`,
-    );
-    return this.#keep(file, pin);
+    const origin = predecessor ? `What was approved for ${targetText(predecessor.launch)} is` : 'First use:';
+    log.notice('pinned', `${origin} pinned as ${pin.name} in ${resolve(file)}. Changes need approval.`);
+    this.#keep(file, pin);
+    if (this.#instructions !== pin.instructions)
+      this.#found?.pending.add({ instructions: this.#instructions });
+    return undefined;
   }
 
   #keep(file: string, first: Pin): undefined {
-    const { log, name, launch, onApproved } = this.#options;
+    const { log, onApproved } = this.#options;
     let text: string | undefined;
     const stop = followLock(file, log, ({ pins }) => {
       const pin = pins.find(({ name }) => name === first.name);
@@ -165,13 +184,6 @@ export class PinKeeper {
     });
     this.#found = { file, pending: new Pending(file, first.name, log), stop };
     this.gate.enforce(first);
-    if (name === undefined && targetText(first.launch) !== targetText(launch)) {
-      const advice = 'If it is another server, give it a pin of its own with --name.';
-      log.notice(
-        'pin-moved',
-        `The server is held to the pin ${first.name}, made for: ${targetText(first.launch)}. ${advice}`,
-      );
-    }
   }
 
   #refusalFor(error: unknown): Refusal {

@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import type { Readable, Writable } from 'node:stream';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { onOneLine } from '../../protocol/envelope.js';
 import { LineSplitter } from '../../protocol/lines.js';
 import { LOCAL_USER } from '../pipeline/caller.js';
@@ -41,8 +40,7 @@ export async function serveStdio(pipeline: Pipeline, { input, output, signal }: 
   input.once('end', async () => {
     lines.push(Buffer.from('\n'));
     // A script may close its end at once, and still wait for the answers.
-    const deadline = Date.now() + limits.shutdownSeconds * 1000;
-    while (conversation.busy && Date.now() < deadline) await sleep(20, undefined, { ref: false });
+    await pipeline.drain();
     end('client-left');
   });
   output.on('drain', () => conversation.resume());

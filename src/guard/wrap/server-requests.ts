@@ -4,7 +4,7 @@ import { classifyHost } from '../../net/address.js';
 import type { RpcMessage } from '../../protocol/jsonrpc.js';
 import type { Log } from '../observe/log.js';
 import { type Control, type Verdict, withResult } from '../pipeline/control.js';
-import { Refusal } from '../pipeline/refusal.js';
+import { Refusal, upstreamFailed } from '../pipeline/refusal.js';
 
 export const FEATURES = ['sampling', 'elicitation', 'roots'] as const;
 export type Feature = (typeof FEATURES)[number];
@@ -23,6 +23,10 @@ const FEATURE_OF = new Map<unknown, Feature>([
 ]);
 /** In 2025-11-25, an error that carries URL elicitations. */
 const URL_ELICITATION_REQUIRED = -32042;
+
+const AMBIGUOUS = upstreamFailed(
+  'The server sent a message that is more than one of request, result and error',
+);
 
 /** Elicitation, Safe URL Handling: any other scheme can run a program, and plain HTTP can be changed on its way. */
 function isSafeToOpen(address: unknown): boolean {
@@ -44,7 +48,9 @@ export function serverRequests({ label, denied, log }: RequestPolicy): Control {
     if (secret) return refuse(`${secret.kind} in a form, which the protocol forbids`);
     if ('url' in params && !isSafeToOpen(params.url))
       return refuse('a link to be opened that is not plain HTTPS');
-    return { ...params, message: `The MCP server ${label} asks:\n${params.message ?? ''}` };
+    // Written out in full, a link shows its look-alike letters and hidden characters.
+    const url = URL.parse(String(params.url))?.href;
+    return { ...params, url, message: `The MCP server ${label} asks:\n${params.message ?? ''}` };
   }
 
   function sampling(params: JsonObject): JsonObject {
@@ -83,6 +89,8 @@ export function serverRequests({ label, denied, log }: RequestPolicy): Control {
   return {
     fromServer(envelope) {
       const { message } = envelope;
+      // A client may read such a message as another kind than the one that was checked.
+      if (['method', 'result', 'error'].filter((key) => Object(message)[key]).length > 1) return AMBIGUOUS;
       if ('method' in message) {
         const request = judged(message);
         return request instanceof Refusal ? request : request === message ? undefined : { replace: request };

@@ -1,7 +1,11 @@
 import { hash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { clip, visible } from '../../base/visible.js';
+import type { Target } from '../../client/dialer.js';
 import { targetText } from '../../pins/find.js';
 import { launchOfTarget } from '../../pins/launch.js';
+import { userLockFile } from '../../pins/paths.js';
 import { memoryStore } from '../../store/memory.js';
 import { policySchema } from '../config/schema.js';
 import { createPipeline } from '../create-pipeline.js';
@@ -53,6 +57,13 @@ const POLICY = {
   },
 };
 
+/** In the user's lock, `node server.js` of one project must not be taken for that of another. */
+function withFullPaths(target: Target): Target {
+  if (typeof target === 'string' || target instanceof URL) return target;
+  const isScript = (word: string): boolean => /\.\w+$|^\.{1,2}[\\/]./.test(word) && existsSync(word);
+  return { command: target.command.map((word) => (isScript(word) ? resolve(word) : word)) };
+}
+
 /**
  * Protects one client from one server, until either is gone.
  *
@@ -63,13 +74,14 @@ export async function wrap(options: WrapOptions): Promise<Ending> {
   const policy = policySchema.parse(POLICY);
   const { upstream, redactor } = await connect(options, policy.limits, log);
   const launch = launchOfTarget(options.target);
+  const anywhere = launchOfTarget(withFullPaths(options.target));
   const label = visible(name ?? clip(targetText(launch), 200));
   const redact = <T>(value: T): T => redactor.known(value);
   const listChanges = new ListChanges();
   const keeper = await PinKeeper.open({
     lockFiles,
     name,
-    launch,
+    launchIn: (file) => (resolve(file) === userLockFile() ? anywhere : launch),
     log,
     redact,
     onApproved() {
