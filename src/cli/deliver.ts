@@ -2,6 +2,7 @@ import { BulwarkError, messageOf } from '../base/errors.js';
 import { writeTextFile } from '../base/files.js';
 import { visible } from '../base/visible.js';
 import type { Report } from '../findings/report.js';
+import { LOCK_FILE, userLockFile } from '../pins/paths.js';
 import { render } from '../report/formats.js';
 import { assertCanWrite, assertNotInput, parseOutput } from '../report/outputs.js';
 import { review } from '../report/review.js';
@@ -24,9 +25,10 @@ export async function prepareDelivery(
 ): Promise<(report: ReviewedReport) => Promise<void>> {
   const { format = 'terminal', verbose, sarifAnchor } = options;
   const outputs = (options.output ?? []).map((given) => parseOutput(given, options.format));
+  const all = { 'the lock file': LOCK_FILE, "wrap's lock file": userLockFile(), ...kept };
   await assertCanWrite(
     outputs,
-    new Map(Object.entries(kept).flatMap(([role, path]) => (path ? [[path, role]] : []))),
+    new Map(Object.entries(all).flatMap(([role, path]) => (path ? [[path, role]] : []))),
   );
   const saves = outputs.map(
     (output): Save =>
@@ -70,14 +72,20 @@ async function prepareBundle({ bundle, bundleSource }: ReportOptions): Promise<S
 }
 
 export async function runAndDeliver(options: ReportOptions, produce: () => Promise<Report>): Promise<void> {
-  const { waivers, baseline, bundle, failOn } = options;
+  const { waivers, baseline, bundle, failOn, lock, config } = options;
   const policy = {
     failOn,
     waivers: waivers === undefined ? [] : await (await import('../report/waivers.js')).readWaivers(waivers),
     baseline:
       baseline === undefined ? undefined : await (await import('../report/load.js')).loadReport(baseline),
   };
-  const kept = { 'the waiver file': waivers, 'the baseline': baseline, 'the bundle': bundle };
+  const kept = {
+    'the waiver file': waivers,
+    'the baseline': baseline,
+    'the bundle': bundle,
+    'the file of --lock': lock,
+    'the file of --config': config,
+  };
   const deliver = await prepareDelivery(options, kept, await prepareBundle(options));
   const report = review(await produce(), policy);
   await deliver(report);

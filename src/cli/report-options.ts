@@ -1,4 +1,4 @@
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Report } from '../findings/report.js';
 import { SEVERITIES, type Severity } from '../findings/result.js';
 import { FORMAT_NAMES, type Format } from '../report/formats.js';
@@ -18,12 +18,29 @@ export interface ReportOptions extends OutputOptions {
   baseline?: string;
   bundle?: string;
   bundleSource?: string;
+  /** Inputs that some of the commands have. No output may replace them. */
+  lock?: string;
+  config?: string;
+}
+
+const SEVERAL = 'For several formats, save each: --output report.json --output report.html.';
+
+/** A second format would silently take the place of the first. */
+function parseFormat(given: string, earlier?: Format): Format {
+  const format = FORMAT_NAMES.find((name) => name === given.toLowerCase());
+  if (!format) throw new InvalidArgumentError(`Choose one of ${FORMAT_NAMES.join(', ')}. ${SEVERAL}`);
+  if (earlier && earlier !== format) throw new InvalidArgumentError(`Only one can be printed. ${SEVERAL}`);
+  return format;
 }
 
 /** The options that say where a report goes, and in what form. */
 export function addOutputOptions(command: Command): Command {
   return command
-    .addOption(new Option('--format <format>', 'what to print (default: terminal)').choices(FORMAT_NAMES))
+    .addOption(
+      new Option('--format <format>', 'what to print: terminal, unless chosen')
+        .choices(FORMAT_NAMES)
+        .argParser(parseFormat),
+    )
     .option(
       '-o, --output <[format=]file>',
       'save a report, in the format that its name implies; repeatable',

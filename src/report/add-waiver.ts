@@ -17,7 +17,8 @@ export async function addWaiver(path: string, given: Waiver): Promise<void> {
   if ((syntaxOf(path) ?? 'yaml') !== 'yaml')
     throw refuse(`Only YAML is edited. Add the waiver to ${path} by hand.`);
 
-  const text = existsSync(path) ? await readTextFile(path) : 'version: 1\nwaivers:\n';
+  const saved = existsSync(path) ? await readTextFile(path) : '';
+  const text = saved.trim() ? saved : 'version: 1\nwaivers:\n';
   const waivers = await parseWaivers(path, text);
   const document = parseDocument(text);
   const at = waivers.findIndex(({ finding }) => finding === waiver.finding);

@@ -1,8 +1,10 @@
+import { fstatSync, type Stats } from 'node:fs';
 import { mkdtemp, realpath, rmdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { BulwarkError } from '../base/errors.js';
 import { fileError } from '../base/files.js';
 import type { Report } from '../findings/report.js';
+import { bundleHolding } from './bundle/files.js';
 import { FORMAT_NAMES, FORMATS, type Format } from './formats.js';
 
 export interface Output {
@@ -47,6 +49,11 @@ async function trueName(path: string): Promise<string> {
     .catch(() => resolve(path));
 }
 
+/** A rename would take the file from under the shell's redirection, with all that `>>` had kept in it. */
+function isPrintedTo(file: Stats): boolean {
+  return [1, 2].map((fd) => fstatSync(fd)).some(({ dev, ino }) => dev === file.dev && ino === file.ino);
+}
+
 /** @param kept Paths that no output may replace, or be put into, each with what it is. */
 export async function assertCanWrite(
   outputs: readonly Output[],
@@ -60,11 +67,13 @@ export async function assertCanWrite(
     const name = await trueName(path);
     if (taken.has(name)) throw refuse(`it is also ${taken.get(name)}`);
     if (taken.has(dirname(name))) throw refuse(`it is inside ${taken.get(dirname(name))}`);
+    if (bundleHolding(name)) throw refuse('it is inside a bundle, which would no longer verify');
     taken.set(name, 'another output');
     const found = await stat(name).catch(() => undefined);
     if (found?.isDirectory() || /[/\\]$/.test(path)) throw refuse('it is a folder');
     // A file is replaced by a rename, which would put an ordinary file in the place of a device.
     if (found && !found.isFile()) throw refuse('it is not an ordinary file');
+    if (found && isPrintedTo(found)) throw refuse('this run also prints to it. Use --format for that');
     await assertCanCreate(found ? name : path);
   }
 }

@@ -42,6 +42,13 @@ describe('a bundle', () => {
     expect(readFileSync(file('exchanges.txt'), 'utf8')).toContain('> authorization: Bearer [redacted]');
   });
 
+  it('is verified when only its report is named', async () => {
+    const { file } = await savedBundle();
+    expect((await loadReport(file('report.json'))).command).toBe('audit');
+    appendFileSync(file('report.json'), ' ');
+    await expect(loadReport(file('report.json'))).rejects.toThrow('report.json has changed');
+  });
+
   it.each([
     [(file) => appendFileSync(file('report.json'), ' '), 'report.json has changed'],
     [(file) => rmSync(file('exchanges.txt')), 'exchanges.txt is missing'],

@@ -23,6 +23,17 @@ describe('the checklist', () => {
     expect([...named]).toEqual([]);
   });
 
+  it('has a row for every check of a running server or client', () => {
+    const named = QUESTIONS.flatMap(({ checks = [], clues = [] }) => [...checks, ...clues]);
+    const live = ALL_CHECKS.filter(({ family }) => family !== 'config' && family !== 'source');
+    expect(live.map(({ id }) => id).filter((id) => !named.includes(id))).toEqual([]);
+  });
+
+  it('does not take a scan without listings for a server without tools', () => {
+    const scan = reportOf([result('tool-changed', 'not-applicable')], { command: 'scan' });
+    expect(rowOf('F5', scan).answer).toBe('open');
+  });
+
   const origin = (outcome, more = {}) => result('http-origin', outcome, more);
   const rebinding = result('http-dns-rebinding', 'pass');
 
@@ -36,6 +47,12 @@ describe('the checklist', () => {
     ['not-applicable', 'T3', [result('http-header-mismatch', 'not-applicable')]],
     ['person', 'R1', [result('request-state-integrity', 'pass')]],
     ['open', 'H1', [result('source-handle-owner', 'pass')]],
+    ['no', 'H1', [result('handle-owner', 'pass'), result('handle-key-collision', 'fail')]],
+    [
+      'no',
+      'T2',
+      [result('auth-required', 'pass'), result('http-bind', 'pass'), result('auth-bypass', 'fail')],
+    ],
     ['no', 'H1', [result('source-handle-owner', 'fail')]],
   ])('gives %s to %s (%#)', (answer, id, results) => {
     expect(rowOf(id, reportOf(results)).answer).toBe(answer);

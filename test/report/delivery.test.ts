@@ -1,6 +1,9 @@
+import { spawnSync } from 'node:child_process';
 import {
+  closeSync,
   existsSync,
   mkdirSync,
+  openSync,
   readdirSync,
   readFileSync,
   rmSync,
@@ -13,7 +16,7 @@ import { deliverReport } from '../../src/cli/report-options.js';
 import { addWaiver } from '../../src/report/add-waiver.js';
 import { parseOutput } from '../../src/report/outputs.js';
 import { readWaivers } from '../../src/report/waivers.js';
-import { runCli } from '../support/cli.js';
+import { MAIN, runCli } from '../support/cli.js';
 import { configWithSecrets, folderWith, MIXED, reportOf } from './support.js';
 
 function project(files = {}) {
@@ -80,6 +83,36 @@ describe('outputs', () => {
     expect([code, read('mcp.json')]).toEqual([2, before]);
     expect(stderr).toContain('it is one of the files that were checked');
   });
+
+  it('never writes over a lock, or into an earlier bundle', async () => {
+    const { scan, read } = project({ 'bulwark.lock.json': 'pins', 'other.json': 'pins' });
+    expect((await scan('-o', 'bulwark.lock.json')).stderr).toContain('it is also the lock file');
+    expect((await scan('--lock', 'other.json', '-o', 'other.json')).stderr).toContain('the file of --lock');
+    expect([read('bulwark.lock.json'), read('other.json')]).toEqual(['pins', 'pins']);
+
+    const fresh = project();
+    await fresh.scan('--bundle', 'evidence');
+    expect((await fresh.scan('-o', 'evidence/report.json')).stderr).toContain('it is inside a bundle');
+    expect((await fresh.cli('report', 'verify', 'evidence')).code).toBe(0);
+  });
+
+  it('never replaces the file that it prints to', async () => {
+    const { cwd, read } = project({ 'ci.log': 'earlier\n' });
+    const log = openSync(join(cwd, 'ci.log'), 'a');
+    onTestFinished(() => closeSync(log));
+    const args = [MAIN, 'scan', 'mcp.json', '-o', 'ci.log'];
+    expect(spawnSync(process.execPath, args, { cwd, stdio: ['ignore', log, 'ignore'] }).status).toBe(2);
+    expect(read('ci.log')).toBe('earlier\n');
+  });
+
+  it.each([[['json,sarif']], [['json', '--format', 'sarif']]])(
+    'points --format %j to --output',
+    async (args) => {
+      const { code, stderr } = await project().scan('--format', ...args);
+      expect(code).toBe(2);
+      expect(stderr).toContain('For several formats, save each');
+    },
+  );
 
   it('delivers the other copies when one folder vanishes during the run', async () => {
     const { cwd } = project();
@@ -182,6 +215,13 @@ describe('keeping a project signed off', () => {
       expect(read('w.yaml')).toContain('# none yet');
     },
   );
+
+  it('starts the waiver file in an empty one', async () => {
+    const path = join(project({ 'w.yaml': '' }).cwd, 'w.yaml');
+    const waiver = { finding: `http-tls:${'a'.repeat(20)}`, reason: 'Known', expires: '2999-01-01' };
+    await addWaiver(path, waiver);
+    expect(await readWaivers(path)).toEqual([waiver]);
+  });
 
   it('fails only on what the baseline lacks, and compares the two', async () => {
     const { scan, cli, cwd } = project();

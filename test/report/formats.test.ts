@@ -175,6 +175,7 @@ describe('Markdown', () => {
   it.each([
     ['<b>*x*</b> [a](b)', '\\<b\\>\\*x\\*\\</b\\> \\[a\\](b)'],
     ['ask @octocat at https://a.example', 'ask `@octocat` at `https://a.example`'],
+    ['at https://a.example, or', 'at `https://a.example`, or'],
     ['set `a_b` (`<c>`)', 'set `a_b` (`<c>`)'],
     ['- item', '\\- item'],
     ['1. item', '1\\. item'],

@@ -4,11 +4,7 @@ import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { reportSchema } from '../schema.js';
-
-export const MANIFEST_FILE = 'manifest.json';
-/** The manifest's own hash, in the format of `sha256sum`. */
-export const DIGEST_FILE = 'manifest.sha256';
-export const REPORT_FILE = 'report.json';
+import { MANIFEST_FILE } from './files.js';
 
 const hashedFile = z
   .object({

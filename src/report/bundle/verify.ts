@@ -3,16 +3,8 @@ import { join } from 'node:path';
 import { BulwarkError } from '../../base/errors.js';
 import { readTextFile } from '../../base/files.js';
 import { readSavedJson } from '../saved-json.js';
-import {
-  DIGEST_FILE,
-  digestLine,
-  type HashedFile,
-  hashFile,
-  MANIFEST_FILE,
-  type Manifest,
-  manifestSchema,
-  REPORT_FILE,
-} from './manifest.js';
+import { DIGEST_FILE, MANIFEST_FILE, REPORT_FILE } from './files.js';
+import { digestLine, type HashedFile, hashFile, type Manifest, manifestSchema } from './manifest.js';
 
 const SHOWN = 20;
 const ORIGINAL = 'Do not rely on it. Get the original, or run the checks again.';

@@ -7,15 +7,8 @@ import { visibleJson } from '../../base/visible.js';
 import { render } from '../formats.js';
 import { assertCanCreate } from '../outputs.js';
 import type { ReviewedReport } from '../reviewed.js';
-import {
-  DIGEST_FILE,
-  digestLine,
-  hashFiles,
-  MANIFEST_FILE,
-  type Manifest,
-  REPORT_FILE,
-  type Source,
-} from './manifest.js';
+import { DIGEST_FILE, MANIFEST_FILE, REPORT_FILE } from './files.js';
+import { digestLine, hashFiles, type Manifest, type Source } from './manifest.js';
 
 const CONTENTS = { [REPORT_FILE]: 'json', 'report.html': 'html', 'exchanges.txt': 'terminal' } as const;
 

@@ -91,10 +91,11 @@ function rowOf(question: Question, byCheck: ReadonlyMap<string, Finding[]>): Row
 
 /** Answers every question from the results of all the reports, the worst result deciding. */
 export function answerChecklist(reports: readonly ReviewedReport[]): { title: string; rows: Row[] }[] {
-  const byCheck = groupBy(
-    reports.flatMap(({ results }) => results),
-    ({ check }) => check,
+  // In a scan, "not applicable" says that there was no such file, and nothing about the server.
+  const telling = reports.flatMap(({ command, results }) =>
+    results.filter(({ outcome }) => command !== 'scan' || outcome !== 'not-applicable'),
   );
+  const byCheck = groupBy(telling, ({ check }) => check);
   return CHECKLIST.map(({ title, questions }) => ({
     title,
     rows: questions.map((question) => rowOf(question, byCheck)),

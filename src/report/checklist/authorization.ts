@@ -70,6 +70,11 @@ export const AUTHORIZATION_SECTIONS: readonly Section[] = [
         ask: 'Is the way in which clients get an id (registration, metadata document or a static id) safe?',
         checks: ['auth-registration'],
       },
+      {
+        id: 'A11',
+        ask: 'Does it refuse a token in the URL, where logs would keep it?',
+        checks: ['auth-query-token'],
+      },
     ],
   },
 ];

@@ -70,6 +70,11 @@ export const FEATURE_SECTIONS: readonly Section[] = [
         ask: 'Are its descriptions free of hidden text and of instructions against the user?',
         checks: ['tool-poisoning', 'tool-hidden-text', 'tool-shadowing'],
       },
+      {
+        id: 'F11',
+        ask: 'Can its tools be told apart by name, and can no mix of them carry private data out?',
+        checks: ['tool-name-collision', 'tool-toxic-flow'],
+      },
     ],
   },
   {

@@ -24,7 +24,8 @@ const LIVE_WORD = /:\/\/|www\.|@|#\d/i;
 function plain(text: string): string {
   return text.replace(/\S+/g, (word) => {
     // The space keeps the span's backticks apart from those of a span next to it.
-    if (LIVE_WORD.test(word)) return ` ${code(word)} `;
+    if (LIVE_WORD.test(word))
+      return /[.,;]$/.test(word) ? ` ${code(word.slice(0, -1))}${word.at(-1)}` : ` ${code(word)} `;
     return word.replace(/[\\`*_[\]<>&~$#!]/g, '\\$&');
   });
 }
