@@ -31,10 +31,8 @@ function auditGuardedHttp({ url, tokens, issuer }, { auth }, flags) {
         env: { TOKEN: tokens.owner },
       }
     : { upstream: { url } };
-  // The guard has two transports to try, which is more than the default allowance of bad tokens covers.
-  const allFlags = [...flags, '--max-auth-failures', '30'];
   return withGuard(config, async (url) =>
-    audit({ url, tokens: auth ? await issuer.tokensFor(url) : {} }, allFlags),
+    audit({ url, tokens: auth ? await issuer.tokensFor(url) : {} }, flags),
   );
 }
 

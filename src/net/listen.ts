@@ -38,7 +38,7 @@ function createHttps(options: ServerOptions): Server {
   try {
     return createTlsServer(options);
   } catch (cause) {
-    throw new BulwarkError('lab-bad-certificate', `Cannot use the key and certificate: ${messageOf(cause)}`, {
+    throw new BulwarkError('bad-certificate', `Cannot use the key and certificate: ${messageOf(cause)}`, {
       nextStep: 'Give a PEM key with no passphrase, and the PEM certificate that belongs to it.',
       cause,
     });
@@ -61,7 +61,7 @@ export async function listen(options: ListenOptions): Promise<Listener> {
     await once(server.listen(port, options.allInterfaces ? '0.0.0.0' : '127.0.0.1'), 'listening');
   } catch (cause) {
     const reason = codeOf(cause) === 'EADDRINUSE' ? 'it is in use' : messageOf(cause);
-    throw new BulwarkError('lab-cannot-listen', `Cannot listen on port ${port}: ${reason}.`, {
+    throw new BulwarkError('cannot-listen', `Cannot listen on port ${port}: ${reason}.`, {
       nextStep: 'Choose another --port, or leave it out to get a free one.',
       cause,
     });

@@ -5,7 +5,7 @@ import type { IdAnalysis, IdSample } from './types.js';
 import { judge, leadingPart } from './verdict.js';
 import { withNumericDates } from './wrappers.js';
 
-export type { IdAnalysis, IdSample, IdStrength } from './types.js';
+export type { IdAnalysis, IdSample } from './types.js';
 
 /** Only the latest samples are judged: more add time and little else. */
 const MAX_SAMPLES = 64;

@@ -65,6 +65,7 @@ export const idAlone: Probe<IdAloneFacts> = {
         ),
       );
     }
+    const isFirst = endpoint === endpoint.run.endpoints.find(({ hasSessions }) => hasSessions);
     const facts: IdAloneFacts = { intrusions: [], open: undefined };
     for (const [method, intrude] of Object.entries({
       POST: intrudeByPost,
@@ -72,6 +73,7 @@ export const idAlone: Probe<IdAloneFacts> = {
       DELETE: intrudeByDelete,
     })) {
       try {
+        if (!isFirst) endpoint.run.requireSpareFailure(`${method} on this transport`);
         facts.intrusions.push([method, await intrude(endpoint, ANONYMOUS)]);
       } catch (error) {
         const verdict = verdictOf(error);

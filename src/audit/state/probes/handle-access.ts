@@ -9,9 +9,6 @@ import { type ConfirmedFlow, markersIn, plant, runStep } from '../flows/steps.js
 import { type Trespass, trespass } from '../flows/trespass.js';
 import { forEachFlow } from './flows.js';
 
-/** How many badly authenticated requests are left to the Auth family, however many flows there are. */
-const KEPT_FOR_AUTH = 4;
-
 export interface HandleAccess {
   flow: ConfirmedFlow;
   /** The second user's try, or why there was none. */
@@ -54,14 +51,7 @@ async function requireOwnUse(endpoint: Endpoint, flow: ConfirmedFlow, session: S
 
 async function withoutToken(endpoint: Endpoint, flow: ConfirmedFlow): Promise<Trespass | undefined> {
   if (!endpoint.hasSessions) {
-    if (endpoint.run.authFailuresLeft <= KEPT_FOR_AUTH) {
-      throw new Inconclusive(
-        skipped(
-          'No badly authenticated request was left to try the handle with no token.',
-          'Raise --max-auth-failures.',
-        ),
-      );
-    }
+    endpoint.run.requireSpareFailure('the handle with no token');
     const owner = await endpoint.session();
     return trespass(endpoint, flow, owner, { session: owner, as: ANONYMOUS, readOnly: true });
   }
