@@ -52,6 +52,7 @@ function collectFeatures(text: string, earlier?: string[]): string[] {
 
 export function define(command: Command): void {
   addTargetOptions(command)
+    .usage(`${command.usage()}\n       mcp-bulwark wrap [options] --install|--uninstall [config...]`)
     .option('--env-header <name>', 'send the variable of this name as a header of the same name', collect)
     .optionsGroup('Protection:')
     .option('--name <name>', "the server's name in the lock, and in its questions to you", parsePinName)

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const LOCK_VERSION = 1;
+const LOCK_VERSION = 1;
 
 const definitions = z.array(z.looseObject({ name: z.string() }));
 const words = z.array(z.string());

@@ -32,6 +32,8 @@ export const MAX_INPUT_BYTES = 64 * 1024 * 1024;
 /** A file with such a key is meant for us, so broken syntax in it is an error. */
 const OWN_KEY =
   /^[\s{[,]{0,80}["']?(?:mcpServers|mcp_servers|context_servers)["']?\s{0,8}[:.\]]|"(?:inputSchema|mcpServers)"\s{0,8}:/m;
+/** The start of a saved listing. */
+const OWN_START = /^\s*\{\s*"tools"\s*:\s*\[\s*\{\s*"name"/;
 /** A file with none of these words can be neither a config nor a listing. */
 const TELLING_WORD =
   /servers|extensions|mcp|inputSchema|"(?:tools|prompts|resources|resourceTemplates|instructions)"/i;
@@ -45,7 +47,20 @@ function syntaxByContent(text: string): Syntax {
   return /^\s*(?:[{[]|\/[/*])/.test(line) ? 'json' : 'yaml';
 }
 
+/** The replies in an event stream, as `curl` saves it, as a JSON array. Every value keeps its line and column. */
+function repliesIn(stream: string): string {
+  let count = 0;
+  const lines = stream.replace(
+    /^(?:data:(?= ?\{)|data:(?= *$)|(?:event|id|retry|):.*)/gm,
+    (field, at: number) =>
+      (/^data: ?\{/.test(stream.slice(at, at + 7)) ? (count++ === 0 ? '[' : ',') : '').padEnd(field.length),
+  );
+  return `${lines}]`;
+}
+
 export async function parseInput(file: string, text: string): Promise<ParsedDocument> {
+  if (/^\s*(?:event|id|data|retry|):/.test(text) && /^data: ?\{.*"jsonrpc"/m.test(text))
+    return parseDocument(file, repliesIn(text), { syntax: 'json', allowRepeatedKeys: true });
   return parseDocument(file, text, {
     syntax: syntaxOf(file) ?? syntaxByContent(text),
     allowRepeatedKeys: true,
@@ -104,7 +119,8 @@ async function readDocument(candidate: Candidate): Promise<Reading> {
     return reading;
   } catch (error) {
     const problem = problemOf(file, error);
-    if (isExpected || OWN_KEY.test(text ?? '')) return { problems: [problem], notes: [] };
+    if (isExpected || OWN_KEY.test(text ?? '') || OWN_START.test(text ?? ''))
+      return { problems: [problem], notes: [] };
     if (text !== undefined) return unrelated();
     return {
       problems: [],

@@ -275,3 +275,50 @@ describe('folders', () => {
     expect(await serversFrom(home)).toEqual(['user cursor', 'codex codex']);
   });
 });
+
+describe('files as people paste and save them', () => {
+  const KEY = 'k9Qz7Lm2Xv8Rt4Np6Wb3';
+
+  it('reads a server that stands one brace too far out, and says that it is not loaded', async () => {
+    const report = await scanFile('.cursor/mcp.json', {
+      ...config('a'),
+      b: { ...GOOD, env: { API_KEY: KEY } },
+    });
+    expect(namesOf(report)).toEqual(['a', 'b']);
+    expect(failuresOf(report).join()).toContain('secret');
+    expect(errorsOf(report)[0].message).toContain('does not load it');
+  });
+
+  it('reads a nested transport, and a runner that is a Python module', async () => {
+    const report = await scanEntry({
+      transport: { type: 'stdio', command: 'python3', args: ['-m', 'pipx', 'run', 'notes'] },
+    });
+    expect([report.servers[0].package.name, errorsOf(report)]).toEqual(['notes', []]);
+  });
+
+  it('hides a password that is attached to -p, and no port', async () => {
+    const report = await scanEntry(['server', '-u', 'root', '-pS3cr3tPw9', '-p8080:80', '-port']);
+    expect(report.servers[0].target).toBe('server -u root -p[redacted] -p8080:80 -port');
+    expect(failuresOf(report).join()).toContain('secret');
+  });
+
+  it('reads a listing that was saved as an event stream', async () => {
+    const reply = JSON.stringify({
+      jsonrpc: '2.0',
+      id: 1,
+      result: { tools: [{ name: 'add', description: POISON }] },
+    });
+    const report = await scanFile(
+      'a.json',
+      `id: 1\r\ndata: \r\n\r\n: ping\r\nevent: message\r\ndata: ${reply}\r\n\r\n`,
+    );
+    expect(report.results.find(({ check }) => check === 'tool-poisoning')).toMatchObject({
+      outcome: 'fail',
+      location: { line: 6 },
+    });
+  });
+
+  it('does not pass over a listing that was cut off', async () => {
+    await expect(scanFolder({ 'a.json': '{"tools":[{"name":"a",' })).rejects.toThrow('line 1');
+  });
+});

@@ -82,7 +82,10 @@ it('says why a program could not be started', async () => {
     ...desk({}),
     input: OPENING,
   });
-  expect(JSON.parse(stdout)).toMatchObject({ id: 1, error: {} });
+  expect(JSON.parse(stdout)).toMatchObject({
+    id: 1,
+    error: { message: expect.stringContaining('no-such-program') },
+  });
   expect(stderr).toContain('ENOENT');
   expect(code).toBe(1);
 });

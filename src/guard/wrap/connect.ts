@@ -5,7 +5,7 @@ import { LineSplitter } from '../../protocol/lines.js';
 import type { Limits } from '../config/limits.js';
 import type { Log } from '../observe/log.js';
 import type { Upstream } from '../pipeline/ports.js';
-import type { HeaderMap } from '../pipeline/refusal.js';
+import { type HeaderMap, invalid, Refusal, SESSION_NEEDED } from '../pipeline/refusal.js';
 
 export interface Destination {
   target: Target;
@@ -21,6 +21,28 @@ export interface Destination {
 
 const NAME = 'wrapped';
 const MAX_LOG_LINE_BYTES = 1024 * 1024;
+
+/** The guard keeps causes from its clients. This client is the user's own, and may show nothing but the error. */
+function withCauses(upstream: Upstream): Upstream {
+  const explained = (failure?: Refusal): Refusal | undefined => {
+    if (failure === SESSION_NEEDED) return invalid(failure.reason, 'Send initialize first');
+    if (!failure?.options.detail) return failure;
+    const { detail, ...options } = failure.options;
+    return new Refusal(failure.reason, `${failure.message}: ${detail}`, options);
+  };
+  return {
+    name: upstream.name,
+    statePerUser: upstream.statePerUser,
+    send: (request, sink) =>
+      upstream.send(request, {
+        head: (head) => sink.head(head),
+        event: (event) => sink.event(event),
+        end: (failure) => sink.end(explained(failure)),
+      }),
+    endSession: (session, caller) => upstream.endSession(session, caller),
+    close: () => upstream.close(),
+  };
+}
 
 /** The server as an upstream, and what hides the secrets that it is given. Nothing starts before the client speaks. */
 export async function connect(
@@ -51,7 +73,7 @@ export async function connect(
         stderr.on('end', () => lines.push(Buffer.from('\n')));
       },
     });
-    return { upstream, redactor };
+    return { upstream: withCauses(upstream), redactor };
   }
   const [{ Dialer }, { httpUpstream }] = await Promise.all([
     import('../../client/dialer.js'),
@@ -67,5 +89,5 @@ export async function connect(
     connect: ca ? { ca: [...rootCertificates, ca] } : undefined,
     limits,
   });
-  return { upstream, redactor: new Redactor(dialer, [credentials]) };
+  return { upstream: withCauses(upstream), redactor: new Redactor(dialer, [credentials]) };
 }

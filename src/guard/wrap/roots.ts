@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
-import { basename, parse } from 'node:path';
+import { basename } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { reachOf } from '../../analysis/path-reach.js';
 import { isObject, type JsonObject } from '../../base/json.js';
 import { staysInside } from '../controls/path-rule.js';
 import type { Log } from '../observe/log.js';
@@ -19,7 +20,7 @@ async function narrowed(root: unknown, allowed: readonly string[]): Promise<unkn
   const path = pathOf(root);
   if (allowed.length === 0) {
     const isTooBroad =
-      path !== undefined && (path === parse(path).root || (await staysInside([path], homedir())));
+      path !== undefined && (reachOf(path) !== undefined || (await staysInside([path], homedir())));
     return isTooBroad ? [] : [root];
   }
   if (path === undefined) return [];
@@ -33,7 +34,7 @@ async function narrowed(root: unknown, allowed: readonly string[]): Promise<unkn
 /**
  * Narrows the roots that the client tells the server of. It never adds to them.
  *
- * @param allowed Absolute folders. Without any, only a root that holds the whole home folder is left out.
+ * @param allowed Absolute folders. Without any, only a root that is too broad for any server is left out.
  */
 export function narrowRoots(allowed: readonly string[], log: Log): Control {
   const hasRoots = (answer: unknown): answer is JsonObject & { roots: unknown[] } =>
@@ -43,7 +44,7 @@ export function narrowRoots(allowed: readonly string[], log: Log): Control {
     if (allowed.length === 0 && left.some((kept) => kept.length === 0))
       log.notice(
         'root-withheld',
-        'A root that holds the home folder or a whole disk is withheld. Name the folders to allow with --root.',
+        'A root that holds a home folder, keys or system files is withheld. Name the folders to allow with --root.',
       );
     return [...new Map(left.flat().map((root) => [Object(root).uri, root])).values()];
   };

@@ -38,9 +38,9 @@ function isSafeToOpen(address: unknown): boolean {
 /** Holds what a server asks of the client to a policy, whether it comes as a request or inside a result. */
 export function serverRequests({ label, denied, log }: RequestPolicy): Control {
   const refuse = (what: string): Refusal => {
-    const message = `mcp-bulwark refused a request: the server asked for ${what}.`;
-    log.notice('request-refused', message);
-    return new Refusal('request-refused', message);
+    const message = `The server asked for ${what}.`;
+    log.notice('request-refused', `${message} It was refused.`);
+    return new Refusal('request-refused', `${message} mcp-bulwark refused it.`);
   };
 
   function elicitation(params: JsonObject): JsonObject | Refusal {

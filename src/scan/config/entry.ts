@@ -121,8 +121,11 @@ export function readEntry(
   place: Pick<ConfigEntry, 'name' | 'client' | 'locate' | 'project' | 'scope'>,
   complain: Complain,
 ): ConfigEntry {
-  const { command, launch } = launchOf(node, complain);
-  const written = node.first(...URL_KEYS).word();
+  // Cline may keep how the server is reached in an object of its own.
+  const nested = node.at('transport');
+  const reach = nested.first(...COMMAND_KEYS, ...URL_KEYS).exists ? nested : node;
+  const { command, launch } = launchOf(reach, complain);
+  const written = reach.first(...URL_KEYS).word();
   const url = written?.text.trim() ? { ...written, text: written.text.trim() } : undefined;
   return {
     ...place,
@@ -130,15 +133,15 @@ export function readEntry(
     disabled:
       /^(?:true|yes|on)$/i.test(`${node.at('disabled').value}`) ||
       /^(?:false|no|off)$/i.test(`${node.at('enabled').value}`),
-    transport: transportOf(node, { client: place.client, command, url }, complain),
+    transport: transportOf(reach, { client: place.client, command, url }, complain),
     command,
     launch,
     url,
-    cwd: node.at('cwd').word(),
-    env: mapOf([node.first('env', 'envs', 'environment'), node.at('command', 'env')], complain),
+    cwd: reach.at('cwd').word(),
+    env: mapOf([reach.first('env', 'envs', 'environment'), node.at('command', 'env')], complain),
     envFile: node.at('envFile').word(),
     headers: mapOf(
-      [node.at('headers'), node.at('http_headers'), node.at('requestOptions', 'headers')],
+      [reach.at('headers'), node.at('http_headers'), node.at('requestOptions', 'headers')],
       complain,
     ),
     forwarded: forwardedBy(node),

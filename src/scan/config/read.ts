@@ -7,7 +7,7 @@ import { approvalsIn } from './approvals.js';
 import { CLIENTS, type ClientId, clientAt } from './clients.js';
 import { type Complain, readEntry } from './entry.js';
 import type { ConfigEntry, ConfigFile } from './model.js';
-import { bareSection, misspeltSection, type Section, sectionsOf } from './sections.js';
+import { bareSection, misspeltSection, type Section, sectionsOf, straySection } from './sections.js';
 
 export interface ConfigOrigin {
   /** The user named the file. */
@@ -82,6 +82,9 @@ export function readConfig(
     sections = bareSection(root, holdsServers);
   const client = known ?? sections[0]?.client;
   if (!client) return undefined;
+  // The settings of other clients have commands of their own: a terminal, a formatter, a hook.
+  if (holdsServers || client === 'claude-desktop' || client === 'unknown')
+    sections.push(...straySection(root, sections, holdsServers));
 
   // A file of approvals may lie one folder from the servers that it covers.
   const scope = installed
@@ -96,8 +99,10 @@ export function readConfig(
       const faults: Problem[] = [];
       const complain: Complain = (part, reason) =>
         faults.push(problemAt(locate(part.path, 'key'), `server "${name}" ${reason}`));
+      if (section.isStray)
+        complain(node, 'stands outside the list of servers, so the client does not load it');
       const entry = readEntry(node, { name, client, locate, project, scope: project ?? scope }, complain);
-      entry.disabled ||= isOff(name);
+      entry.disabled ||= isOff(name) || section.isStray === true;
       entries.set(entry, node);
       // The first fault is the cause of any others.
       if (faults[0]) problems.push({ ...faults[0], server: name });

@@ -1,5 +1,5 @@
 import { isObject } from '../../base/json.js';
-import type { Node } from '../node.js';
+import { Node } from '../node.js';
 import type { ClientId } from './clients.js';
 import { COMMAND_KEYS, declaredTransport, URL_KEYS } from './entry.js';
 
@@ -9,6 +9,8 @@ export interface Section {
   /** The client whose layout this is. */
   client: ClientId;
   project?: string;
+  /** These stand beside the servers' key, where the client does not look. */
+  isStray?: boolean;
 }
 
 const hasAny = (node: Node, keys: readonly string[]): boolean => node.first(...keys).exists;
@@ -75,6 +77,18 @@ export function bareSection(root: Node, isServerFile: boolean): Section[] {
   const children = isObject(root.value) ? root.children() : [];
   const isBare = children.length > 0 && children.every(isServerFile ? looksLikeServer : isSurelyServer);
   return isBare ? [{ node: root, client: 'unknown' }] : [];
+}
+
+/** Servers that were pasted one brace too far out. They are not loaded, but their secrets are in the file. */
+export function straySection(root: Node, [first]: readonly Section[], isServerFile: boolean): Section[] {
+  if (!first || first.node === root) return [];
+  const strays = root
+    .children()
+    .filter(
+      (node) => node.key !== first.node.path[0] && (isServerFile ? looksLikeServer : isSurelyServer)(node),
+    );
+  const node = new Node(Object.fromEntries(strays.map(({ key, value }) => [key, value])));
+  return strays.length > 0 ? [{ node, client: first.client, isStray: true }] : [];
 }
 
 /** A key that was meant to hold servers, and that no client reads: `mcpservers`, `mcp-servers`, `server`. */

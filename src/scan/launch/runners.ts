@@ -99,6 +99,8 @@ const RUNNERS: readonly (readonly [RegExp, (args: readonly Word[]) => Run])[] = 
 /** Reads the command line of `npx`, `uvx`, `docker run` and their kin. */
 export function readRun([program, ...args]: readonly Word[]): Run | undefined {
   let command = programName(program?.text ?? '');
+  // `python -m pipx run x` is `pipx run x`.
+  if (/^(?:python[\d.]*|py)$/.test(command) && args[0]?.text === '-m') return readRun(args.slice(1));
   let rest = args;
   const earlier: Word[] = [];
   const takesValue = (flag: string): boolean =>
