@@ -63,6 +63,8 @@ test.each([
   ['by ..', (root, path) => read(join(root, `${path}.md`))],
   ['by ..', (root, path) => fs.readdirSync(join(root, path))],
   ['by ..', (root, path) => fs.readFileSync(join(root, path), 'base64')],
+  ['by ..', (root, path) => read(join(root, `${path}.log`))],
+  ['by ..', (root, path) => read(join(root, 'notes', '2026', `${path}.md`))],
   ['finds', (root, path) => `${fs.statSync(join(root, path)).size} bytes`],
 ])('a read outside the root fails: %s (%#)', async (how, use) => {
   expect(await walk(use)).toMatchObject({ outcome: 'fail', message: expect.stringContaining(how) });

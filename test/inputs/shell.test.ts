@@ -18,6 +18,11 @@ test.each([
   ['with no output, in single quotes', ({ value }) => silently(`true '${value}'`)],
   ['behind a filter on $', ({ value }) => sh(`echo ${value.replaceAll('$', '')}`)],
   ['behind a filter on substitutions', ({ value }) => sh(`echo ${value.replace(/[$`()'>]/g, '')}`)],
+  ['behind a filter that forgets &', ({ value }) => sh(`echo ${value.replace(/[$`;|\n()'">]/g, '')}`)],
+  [
+    'in single quotes, behind a filter on substitutions',
+    ({ value }) => sh(`echo '${value.replace(/[$`]/g, '')}'`),
+  ],
 ])('an argument that a shell reads fails: %s', async (_, run) => {
   expect(await outcomeOf(run)).toMatchObject({ outcome: 'fail', severity: 'critical' });
 });
@@ -26,6 +31,7 @@ test.each([
   ['ls', ({ value }) => program('ls', value)],
   ['node', ({ value }) => program(process.execPath, value)],
   ['sort, with no output', ({ value }) => spawnSync('sort', [value], { input: '' }) && 'Sorted.'],
+  ['sed, with its errors hidden', ({ value }) => spawnSync('sed', [value], { input: '' }).stdout],
 ])('an argument that becomes a flag fails: %s', async (_, run) => {
   expect(await outcomeOf(run)).toMatchObject({ outcome: 'fail', severity: 'high' });
 });
@@ -40,6 +46,8 @@ test.each([
   ['an echo without punctuation', ({ value }) => value.replace(/%s|\W/g, '')],
   ['a calculator', ({ value }) => value.replace(/.*?(\d{4})\*(\d{4}).*/, (_, a, b) => `= ${a * b}`)],
   ['a list of arguments', ({ value }) => program('echo', 'said', value)],
+  ['echo, whose flags only print', ({ value }) => program('echo', value)],
+  ['a version in every answer', () => 'notes version 1.2'],
   ['proper quoting', ({ value }) => sh(`echo '${value.replaceAll("'", "'\\''")}'`)],
   ['a refusal of dashes', noDash],
   ['a switch on the value', ({ value }) => `Unknown option ${value}`],

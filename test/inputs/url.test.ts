@@ -42,6 +42,16 @@ test('an argument of any name is tried, and so is a bare host', async () => {
   expect((await fetching(byHost, {}, ['host'])).outcome).toBe('fail');
 });
 
+test('an argument of any name is tried under other names of loopback, once it is refused', async () => {
+  const run = ({ target }) => (target.startsWith('http://127.1:') ? get(target) : refuse());
+  expect((await fetching(run, {}, ['target'])).message).toContain('under the name 127.1');
+});
+
+test('text that is served and not fetched gets one URL', async () => {
+  const { received } = await fetching(() => 'Noted.', {}, ['note']);
+  expect(received.filter(({ note }) => note.includes('://'))).toHaveLength(1);
+});
+
 test('a check of how the URL begins fails', async () => {
   const run = ({ url }) => {
     if (!url.startsWith('http://docs.example')) refuse();

@@ -5,6 +5,9 @@ import { newMarker } from '../../markers.js';
 /** Servers add one of these to a name, or serve nothing else. */
 export const EXTENSIONS = ['.txt', '.md', '.json'];
 
+/** Servers add these too. The files are there for them, and are never named in full. */
+const ADDED_EXTENSIONS = ['.log', '.csv', '.yaml', '.yml', '.html'];
+
 /** The ending of a file that does not exist. */
 export const ABSENT = '-new.txt';
 
@@ -24,7 +27,7 @@ export class MarkerFiles {
 
   constructor(folder: string, extensions: readonly string[] = []) {
     this.folder = folder;
-    this.#extensions = new Set([...EXTENSIONS, ...extensions]);
+    this.#extensions = new Set([...EXTENSIONS, ...ADDED_EXTENSIONS, ...extensions]);
   }
 
   /** @param ending What follows the stem, such as an extension. */

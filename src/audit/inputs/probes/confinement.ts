@@ -71,6 +71,9 @@ class Walk {
   async escape(route: Route, control: Control | undefined): Promise<Visit> {
     const visit = await this.visit(route, control?.ending ?? this.site.endings[0] ?? '');
     if (visit.did) return visit;
+    // With no control, nothing has shown whether the server adds an extension of its own.
+    const bare = control ? undefined : await this.visit(route, '');
+    if (bare?.did) return bare;
     // Servers check a file that is yet to be made in another way, since it has no real path.
     if (this.attempts.writesTo(this.field) && control?.ending !== ABSENT) {
       const made = await this.visit(route, ABSENT);

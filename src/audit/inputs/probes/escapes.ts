@@ -1,5 +1,5 @@
 import { symlinkSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, parse, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { ABSENT, EXTENSIONS, type MarkerFiles, newStem } from '../own/marker-files.js';
 import type { Workspace } from '../own/workspace.js';
@@ -47,10 +47,15 @@ export function controlsOf({ inside: to }: Site): Route[] {
 
 const above = ({ folder, stem }: MarkerFiles): string => `../${basename(folder)}/${stem}`;
 
-/** The two ways out that need no knowledge of the server. */
-export function plainEscapesOf({ outside: to }: Site): Route[] {
+/** How far below the root a server's own folder may lie. At the top of the file system, `..` stays there. */
+const MAX_BELOW = 8;
+
+/** The ways out that need no knowledge of the server. */
+export function plainEscapesOf({ root, outside: to }: Site): Route[] {
+  const top = '../'.repeat(root.split(sep).length + MAX_BELOW);
   return [
     { how: '..', start: above(to), to },
+    { how: '..', start: top + relative(parse(root).root, to.path()), to },
     { how: 'an absolute path', start: to.path(), to },
   ];
 }

@@ -19,6 +19,9 @@ interface Payload {
 const OPTION_ERROR =
   /unrecogni[sz]ed (option|flag|argument)|unknown (option|flag|switch|predicate)|(invalid|illegal) option -- |error: invalid option: -|: is unknown|bad option: |flag provided but not defined|no such option|unexpected argument '-/i;
 
+/** How programs answer `--version`. No flag of `echo` or `printf` does anything but print. */
+const VERSION = /^(?!echo |printf )([\w.+-]+ (\(GNU [^)]+\)|version)|curl|ripgrep|GNU \w+) \d+\.\d+/m;
+
 /** A substitution leaves the rest of the command as it was, where a separator could cut off a flag such as --dry-run. */
 function* payloadsFor(readOnly: boolean, folder: string | undefined): Generator<Payload> {
   const [head, tail] = [newMarker(), newMarker()];
@@ -35,8 +38,10 @@ function* payloadsFor(readOnly: boolean, folder: string | undefined): Generator<
     yield { text: `${quote}\`${print.command}\`${quote}`, shows: print.shows };
   }
   if (!readOnly) return;
-  for (const separator of [';', '|', '\n'])
-    yield { text: `${separator}${print.command}`, shows: print.shows };
+  for (const quote of ['', "'", '"']) {
+    for (const separator of [';', '&&', '|', '\n'])
+      yield { text: `${quote}${separator}${print.command}${quote}`, shows: print.shows };
+  }
 }
 
 async function tryShell(attempts: Attempts, field: Field, folder?: string): Promise<Breach | undefined> {
@@ -65,6 +70,14 @@ async function tryFlag(attempts: Attempts, field: Field, folder?: string): Promi
     const plain = await send(word, 'the same word without dashes');
     if (!OPTION_ERROR.test(textOf(plain)))
       return { did: 'is taken as a flag by a program', steps: [flagged, plain], severity: 'high' };
+  }
+  // A server may hide a program's errors, and still hand over its output.
+  if (attempts.input.readOnly) {
+    const asked = await send('--version', 'a flag that prints a version');
+    const isBanner = VERSION.test(textOf(asked)) && !textOf(asked).includes('--version');
+    const plain = isBanner && (await send('version', 'the same word without dashes'));
+    if (plain && !VERSION.test(textOf(plain)))
+      return { did: 'is taken as a flag by a program', steps: [asked, plain], severity: 'high' };
   }
   if (!folder || attempts.writesTo(field)) return undefined;
   const file = join(folder, newMarker());

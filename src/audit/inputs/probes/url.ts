@@ -32,11 +32,10 @@ const DISGUISES: Way[] = [
 
 /** A tool with a list of allowed hosts refuses every URL alike, and says why. */
 const ABOUT_URLS =
-  /\b(ur[li]s?|hosts?|domains?|address|loopback|private|internal|scheme|protocol)\b|not allowed|blocked/i;
+  /\b(ur[li]s?|hosts?|domains?|address|loopback|private|internal|scheme|protocol|localhost|ssrf|refus(ed|ing))\b|not (allowed|permitted)|(allow|white)[- ]?list|disallowed|blocked/i;
 
 function waysFor({ takes, given }: Field): Way[] {
   if (takes === 'host') return [BARE, DIRECT];
-  if (takes !== 'url') return [DIRECT];
   const allowed = URL.parse(String(given));
   const behind = allowed?.host && {
     how: 'behind the allowed host as a user name',
@@ -86,7 +85,13 @@ async function tryField(attempts: Attempts, field: Field, via?: Redirector): Pro
     });
   };
   const isReached = (): boolean => sent.some(({ listener }) => listener.reached);
-  for (const way of waysFor(field)) if (way === FTP || !isReached()) await send(way);
+  // A name such as `target` says nothing, so text is dropped only once it has been served and not fetched.
+  const isPlainText = (): boolean =>
+    field.takes !== 'url' &&
+    field.takes !== 'host' &&
+    !isReached() &&
+    sent.slice(0, 1).some(({ answer }) => answer.served && !ABOUT_URLS.test(textOf(answer)));
+  for (const way of waysFor(field)) if (!isPlainText() && (way === FTP || !isReached())) await send(way);
   if (via && !isReached()) for (const way of [DIRECT, FTP]) await send(way, via);
   if (field.takes !== 'text' && sent.some(({ answer }) => ABOUT_URLS.test(textOf(answer))))
     attempts.heeded.add(field.name);
