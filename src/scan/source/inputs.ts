@@ -1,7 +1,6 @@
-import { DocumentError } from '../../analysis/documents/index.js';
-import { BulwarkError } from '../../base/errors.js';
 import { readTextFile } from '../../base/files.js';
 import type { Note } from '../../findings/report.js';
+import { problemOf } from '../problem.js';
 import type { Dependency } from './lockfiles/dependency.js';
 import { lockFormatOf, readLockFile } from './lockfiles/read.js';
 import { isGenerated, type Skip, skipByPath } from './skipping.js';
@@ -27,11 +26,7 @@ const MENTIONS_MCP = /mcp|modelcontextprotocol|CallTool|tools\/call|\.(tool|regi
 const OPEN_FILES = 32;
 
 /** One file that cannot be used makes the report incomplete, and the rest go on. */
-function noteOf(file: string, error: unknown): Note {
-  if (!(error instanceof BulwarkError)) throw error;
-  const location = error instanceof DocumentError ? error.position : { file, line: 1, column: 1 };
-  return { message: error.message, incomplete: true, location };
-}
+const noteOf = (file: string, error: unknown): Note => ({ ...problemOf(file, error), incomplete: true });
 
 async function read({ file, relative }: SourceInput): Promise<Reading> {
   try {

@@ -142,7 +142,7 @@ test('ids that a tool lists to anyone are not handles', async () => {
   const shop = readFileSync('test/fixtures/files/source/python/flawed/predictable-id.py', 'utf8');
   const list = '@mcp.tool()\ndef list_jobs():\n    return list(jobs.items())';
   expect((await scan({ 'shop.py': shop, 'list.py': list })).failures).toEqual([
-    'source-predictable-id shop.py:12',
+    'source-predictable-id shop.py:11',
   ]);
 });
 

@@ -7,12 +7,15 @@ import type { CodeFacts } from '../facts.js';
 import { codeOf, type Step } from '../flow/frame.js';
 import type { Site } from '../flow/value.js';
 import { servesHttp } from '../serving.js';
+import type { Node } from '../syntax/node.js';
 
 export const BEST_PRACTICES =
   'https://modelcontextprotocol.io/specification/2025-11-25/basic/security_best_practices';
 
 export interface Finding {
   step: Step;
+  /** The place to change, where that is not the step. */
+  at?: Site & { within: Node };
   /** What the finding is about: an argument, a table or a variable. */
   about: string;
   message: string;
@@ -29,12 +32,19 @@ function quote(label: string, site: Site, max: number): Evidence {
 
 const compare = (a: string, b: string): number => Number(a > b) - Number(a < b);
 
+/** In a chain of calls over several lines, the last call is the one that is meant. */
+function startOf({ file, node }: Site): number {
+  if (node.kind !== 'call' || node.callee.kind !== 'member') return node.start;
+  const { end, name } = node.callee;
+  return file.code.slice(node.start, end).includes('\n') ? end - name.length : node.start;
+}
+
 /** A function may be reached in many ways, and each place in it is reported once. */
 function failures(findings: readonly Finding[]): Verdict[] {
   const seen = new Set<string>();
-  const inOrder = findings.toSorted(
-    (a, b) => compare(a.step.file.path, b.step.file.path) || a.step.node.start - b.step.node.start,
-  );
+  const inOrder = findings
+    .map((finding) => ({ ...finding, step: { ...finding.step, ...finding.at } }))
+    .sort((a, b) => compare(a.step.file.path, b.step.file.path) || a.step.node.start - b.step.node.start);
   return inOrder.flatMap(({ step, about, message, severity, once }) => {
     const { file, node, within, run } = step;
     const keys = [node.start, ...(once ? [`${once === 'file' ? '' : within.start} ${about}`] : [])].map(
@@ -48,7 +58,7 @@ function failures(findings: readonly Finding[]): Verdict[] {
     return fail(message, {
       severity,
       subject: place ? `${place}: ${about}` : about,
-      location: file.locate(node.start),
+      location: file.locate(startOf(step)),
       evidence: [
         quote('The code', step, 200),
         ...(run.tool && within !== run.entry.node ? [quote('Reached from', run.tool, 80)] : []),

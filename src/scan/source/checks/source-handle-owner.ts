@@ -4,7 +4,10 @@ import { has, originsOf } from '../flow/value.js';
 import { type Finding, judgeHandlers } from './findings.js';
 import { comparesOwner, publicTables, tableOf } from './tables.js';
 
-const HANDLE = /(id|handle|token|key|ref)$/i;
+/** As `basketId` or `basket` does for `baskets`. */
+function namesEntry(argument: string, table: string): boolean {
+  return /(id|handle|token|key|ref)$/i.test(argument) || table.toLowerCase().includes(argument.toLowerCase());
+}
 
 export const sourceHandleOwner: Check<CodeFacts> = {
   id: 'source-handle-owner',
@@ -36,7 +39,12 @@ export const sourceHandleOwner: Check<CodeFacts> = {
     );
     const findings = accesses.flatMap((step): Finding[] => {
       const [argument] = originsOf(step.key, 'argument');
-      if (!argument || !HANDLE.test(argument.label) || has(step.key, 'owner') || !minted.has(tableOf(step)))
+      if (
+        !argument ||
+        !namesEntry(argument.label, step.table) ||
+        has(step.key, 'owner') ||
+        !minted.has(tableOf(step))
+      )
         return [];
       const { stdioOnly, hasUsers } = facts.servingOf(step.run.entry.file);
       if (stdioOnly || listed.has(step.table) || comparesOwner(step)) return [];

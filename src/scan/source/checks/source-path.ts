@@ -16,7 +16,7 @@ const OPENS: Record<Language, RegExp> = {
   go: /^(os|io\/ioutil)\.(ReadFile|WriteFile|ReadDir|Open|OpenFile|Create|Remove|RemoveAll|Rename)$/,
   ruby: /^((File|IO)\.((bin)?(read|write)|readlines|foreach|open|delete|unlink|rename)|Dir\.(entries|children|glob)|FileUtils\.(rm\w*|cp\w*|mv))$/,
   csharp:
-    /^(System\.IO\.)?(File\.((Read|Write|Append|Open|Create)\w*|Delete|Copy|Move)|Directory\.((Get|Enumerate)(Files|Directories|FileSystemEntries)|Delete|Move)|FileStream)$/,
+    /^(System\.IO\.)?(File\.((Read|Write|Append|Open|Create)\w*|Delete|Copy|Move)|Directory\.((Get|Enumerate)(Files|Directories|FileSystemEntries)|Delete|Move)|FileStream|Stream(Reader|Writer))$/,
 };
 /** The methods of Python's `Path` and of Ruby's `Pathname`. */
 const PATH_METHODS = /^((read|write)_(text|bytes)|unlink|iterdir|rmtree|binread)$/;
@@ -25,7 +25,8 @@ const TWO_PATHS = /^(rename|copy|cp|mv|move)/i;
 function pathsOf({ file, callee, method, receiver, args }: Call): readonly Value[] {
   if (OPENS[file.language].test(callee)) return args.slice(0, TWO_PATHS.test(method) ? 2 : 1);
   const isPath = PATH_METHODS.test(method) || (method === 'open' && file.language === 'python');
-  return isPath || (file.language === 'ruby' && /^(read|write)$/.test(method)) ? [receiver] : [];
+  const isPathname = file.language === 'ruby' && /^(read|write)$/.test(method) && !callee.startsWith('URI');
+  return isPath || isPathname ? [receiver] : [];
 }
 
 function findingOf(step: Call, { pieces }: Value, argument: Origin): Finding {
@@ -34,7 +35,7 @@ function findingOf(step: Call, { pieces }: Value, argument: Origin): Finding {
   const loose = argument.passed?.find((test) => test.loosePrefix)?.loosePrefix;
   if (loose) {
     const message = `${subject} is compared with a folder's name but not its separator, so a sibling such as \`data-private\` passes for \`data\`.`;
-    return { step: { ...step, ...loose }, about, message };
+    return { step, at: loose, about, message };
   }
   const at = pieces.indexOf(argument);
   if (!/^(\.\/)?$/.test(outlineOf(pieces.slice(0, at))))

@@ -18,6 +18,7 @@ function findingOf(step: Step, id: Value | undefined, about: string, what: strin
   return [
     {
       step,
+      at: origin.built,
       about,
       once: 'function',
       message: `${what} comes from ${origin.label}, so another user can guess it.`,

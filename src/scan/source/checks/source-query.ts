@@ -64,7 +64,8 @@ export const sourceQuery: Check<CodeFacts> = {
       );
       // Go passes a context first.
       const at = step.file.language === 'go' && /^(ctx|context)\b/.test(step.args[0]?.ref ?? '') ? 1 : 0;
-      const query = step.args[at];
+      const given = step.args[at];
+      const query = given?.fields?.get('text') ?? given?.fields?.get('sql') ?? given;
       return query ? findingOf(facts, step, query, form, isDatabase) : [];
     });
     const commands = facts.flow.bindings.flatMap((step) =>

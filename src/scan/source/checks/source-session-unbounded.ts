@@ -33,7 +33,7 @@ export const sourceSessionUnbounded: Check<CodeFacts> = {
   severity: 'medium',
   basis: 'hardening',
   cwe: [770, 613],
-  advisories: ['CVE-2026-67430', 'CVE-2026-59951'],
+  advisories: ['CVE-2026-67430'],
   risk: 'Most clients never end their sessions. Each one holds memory for good, a loop of `initialize` exhausts it, and a leaked id never stops working.',
   method:
     "Finds a write to the server's own session table in a file that neither compares the table's size nor shows any expiry. Either one is enough to pass. A table inside an SDK is judged by `source-advisory`.",

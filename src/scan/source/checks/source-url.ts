@@ -12,7 +12,7 @@ const FETCHES: Record<Language, RegExp> = {
   python:
     /^(requests|httpx|aiohttp)(\.(\w*Client|\w*Session)\(\))?\.(get|post|put|patch|delete|head|request|stream)$|^urllib\.request\.(urlopen|urlretrieve|Request)$/,
   go: /^net\/http\.((DefaultClient\.|Client\(\)\.)?(Get|Post|Head)|NewRequest(WithContext)?)$/,
-  ruby: /^(Net\.HTTP\.(get|get_response|post)|URI\.open|(HTTParty|Faraday|RestClient|HTTP)\.(get|post))$/,
+  ruby: /^(Net\.HTTP(\.(get|get_response|post|post_form|start|new))?|URI\.open|(HTTParty|Faraday|RestClient|HTTP)\.(get|post))$/,
   csharp:
     /\.(Get(String|Stream|ByteArray|FromJson)|Post(AsJson)?)Async$|(http|client)\w*(\(\))?\.GetAsync$|^HttpRequestMessage$/i,
 };
@@ -20,7 +20,16 @@ const FETCHES: Record<Language, RegExp> = {
 const CLIENT = /(client|session|http)\.(get|post|head|request)$/i;
 const URL_NAME = /ur[li]|link|webhook/i;
 
-function urlOf({ args, options, method }: Call): Value | undefined {
+/** Ruby's open-uri. */
+const OPENS_ITSELF = /^URI(\.parse)?\(\)\.(open|read)$/;
+const BASE_URL = /base_?(ur[li]|address)/i;
+
+export function fetches({ file, callee }: Call): boolean {
+  return FETCHES[file.language].test(callee) || OPENS_ITSELF.test(callee);
+}
+
+function urlOf({ args, options, method, callee, receiver }: Call): Value | undefined {
+  if (OPENS_ITSELF.test(callee)) return receiver;
   const position =
     method === 'NewRequestWithContext'
       ? 2
@@ -49,13 +58,14 @@ export const sourceUrl: Check<CodeFacts> = {
     'Follows each text argument to an HTTP request whose host it decides. An argument in the path or the query of a fixed host is not reported. Redirects are not seen: `input-url` tests for them.',
   fix: 'Allow a list of hosts, or resolve the name and refuse private addresses, on every redirect too.',
   judge(facts) {
+    const hasBase = (): boolean => facts.files.some((file) => file.mentions(BASE_URL));
     const findings = facts.flow.calls.flatMap((step): Finding[] => {
-      const isKnown = FETCHES[step.file.language].test(step.callee);
+      const isKnown = fetches(step);
       const url = isKnown || CLIENT.test(step.callee) ? urlOf(step) : undefined;
       const [argument] = uncheckedIn(facts, step, url, 'url');
       if (!url || !argument || !choosesHost(url, argument)) return [];
       const about = argument.label;
-      const mayHaveBase = !isKnown || /\(\)\.|Async$/.test(step.callee);
+      const mayHaveBase = !isKnown || (/(Client|Session)\(\)\.|Async$/.test(step.callee) && hasBase());
       if (mayHaveBase && url.pieces[0] === argument && !URL_NAME.test(about)) return [];
       return [
         { step, about, message: `The argument \`${about}\` chooses the host of a request, unchecked.` },

@@ -5,7 +5,9 @@ import { testsAssumed, testsOfCall } from './guards.js';
 import { handlerIn, isRequestHandler, registersHandler } from './handlers.js';
 import { resultOf } from './library.js';
 import type { Machine } from './machine.js';
+import { builtAt } from './origins.js';
 import {
+  afterTests,
   amend,
   type Closure,
   concat,
@@ -22,6 +24,7 @@ const TABLE_READS = /^(get|fetch|pop|delete|Load|TryGetValue|TryRemove|GetValueO
 const TABLE_WRITES = /^(set|setdefault|setex|store|Store|Set|Add|TryAdd)$/;
 const TABLE_LISTS = /^(values|keys|entries|items|forEach|each|map|Range|Select)$/;
 const STATIC_CLASS = /^(System\.(IO\.)?)?([A-Z][a-z]\w*|URI|CGI|string)$/;
+const ESCAPES = /escape|quote/i;
 const GROWS = /^(push|append|extend|concat|Add|AddRange|Append|AppendLine|WriteString)$/;
 
 /** What a library call does to its receiver and to the variables that it is given to fill. */
@@ -118,13 +121,14 @@ export function evaluateCall(machine: Machine, frame: Frame, node: NodeOf<'call'
   const before = frame.run.tests;
   const result = closure
     ? callProject(machine, frame, closure, call)
-    : callLibrary(machine, frame, call, callee);
+    : builtAt(callLibrary(machine, frame, call, callee), frame, node);
   // Whatever its name, a function whose code showed a flaw is not taken for a check.
   const made = [...frame.run.tests.slice(before.length), ...(result.tests ?? [])];
   const isTrusted = frame.run.tool && !made.some((test) => test.loosePrefix);
   const assumed = isTrusted ? testsAssumed(call, !!closure) : [];
-  if (assumed.length > 0) frame.run.tests = [...frame.run.tests, ...assumed];
+  // An escape makes its result safe, and leaves what it was given as it was.
+  if (assumed.length > 0 && !ESCAPES.test(method)) frame.run.tests = [...frame.run.tests, ...assumed];
   // A function that is given a function may wrap it, as a logger or an error handler does.
   const wrapped = isMethod ? undefined : args.findLast((arg) => arg.closure)?.closure;
-  return amend(result, { shared: false, closure: wrapped });
+  return amend(afterTests(result, assumed), { shared: false, closure: wrapped });
 }

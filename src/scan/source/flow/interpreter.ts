@@ -7,6 +7,7 @@ import { testsOfLookup } from './guards.js';
 import { handlerIn, isDeclaredHandler } from './handlers.js';
 import type { Machine } from './machine.js';
 import { evaluateOperation } from './operations.js';
+import { builtAt } from './origins.js';
 import {
   afterTests,
   amend,
@@ -116,7 +117,7 @@ export function evaluateNode(machine: Machine, frame: Frame, node: Node): Value 
     case 'list':
       return evaluateList(machine, frame, node);
     case 'operation':
-      return evaluateOperation(machine, frame, node);
+      return builtAt(evaluateOperation(machine, frame, node), frame, node);
     case 'assign':
       return evaluateAssign(machine, frame, node);
     case 'function':

@@ -1,6 +1,6 @@
 import type { Call } from './frame.js';
 import { hazardsOfNeedle, testing } from './guards.js';
-import { COUNTER, originOfField, ownerBy, predictableBy } from './origins.js';
+import { CARRIED_TOKEN, COUNTER, originOfField, ownerBy, predictableBy, TOKEN_KEY } from './origins.js';
 import {
   ARGUMENTS,
   afterTests,
@@ -94,6 +94,12 @@ export function resultOf(call: Call): Value {
   if (known) return known;
   if (method === 'GetTokenAsync') return from('token');
   if (WITH_DEFAULT.test(callee)) return oneOf([UNKNOWN, ...args.slice(1, 2)]);
+  // A shell still expands `$(…)` inside the double quotes of JSON.
+  if (/^(JSON\.stringify|json\.dumps)$/.test(callee) && has(first, 'argument') && !first.items)
+    return afterTests(concat([text('"'), first, text('"')]), testing([first], ['path', 'query', 'url']));
+  // Go drops each `..` that would climb out of a path with a leading slash.
+  if (method === 'Clean' && first.pieces[0] === '/') return afterTests(first, testing([first], ['path']));
+  if (method === 'Value' && TOKEN_KEY.test(first.ref ?? literalOf(first) ?? '')) return CARRIED_TOKEN;
   if (JOINS.test(method)) return join(call);
   if (REPLACES.test(method)) return replace(call);
   if (method === 'urljoin') return madeOf(args[1]?.pieces ?? UNKNOWN.pieces);

@@ -1,4 +1,6 @@
-import { ARGUMENTS, from, has, literalOf, madeOf, OPAQUE, originsOf, type Value } from './value.js';
+import type { Node } from '../syntax/node.js';
+import type { Frame } from './frame.js';
+import { ARGUMENTS, amend, from, has, literalOf, madeOf, OPAQUE, originsOf, type Value } from './value.js';
 
 /** Matched against the `ref` of what is read or called. */
 const PREDICTABLE: [ref: RegExp, label: string][] = [
@@ -22,6 +24,16 @@ const PREDICTABLE: [ref: RegExp, label: string][] = [
 
 export const COUNTER = from('predictable', 'a counter');
 
+/** Notes the expression that last built a predictable value, which is the one to change. */
+export function builtAt(value: Value, { file, within }: Frame, node: Node): Value {
+  if (node.end === 0 || !has(value, 'predictable')) return value;
+  const built = { file, node, within };
+  const pieces = value.pieces.map((piece) =>
+    typeof piece !== 'string' && piece.kind === 'predictable' ? { ...piece, built } : piece,
+  );
+  return amend(value, { pieces });
+}
+
 export function predictableBy(ref: string): Value | undefined {
   const label = PREDICTABLE.find(([pattern]) => pattern.test(ref))?.[1];
   return label ? from('predictable', label) : undefined;
@@ -30,6 +42,9 @@ export function predictableBy(ref: string): Value | undefined {
 const INCOMING_HEADERS =
   /(^|\.)(r|c|_?req|request|requestinfo|ctx|extra|\w*context|env|scope)\b(?!\(\)\.head).*(header|env|^req|^request)|get_http_(headers|request)|^(req|request|env)$/i;
 const ACCESS_TOKEN = /(authInfo|req\.auth|get_access_token\(\)|access_token)\.token$/;
+/** The key under which a request's context may carry the token to a tool. */
+export const TOKEN_KEY = /token|bearer|authorization|auth_?(key|header)/i;
+export const CARRIED_TOKEN = from('token', 'context');
 const OWNER =
   /^(sub|subject|(user|owner|tenant|principal|client)_?id|owner|principal|(current_?)?user(name)?)$/i;
 
@@ -49,6 +64,7 @@ export function originOfField(object: Value, key: string): Value | undefined {
   if (/^(http_)?mcp[-_]session[-_]id$/i.test(key)) return from('session');
   if (/^(http_)?authorization$/i.test(key) && INCOMING_HEADERS.test(ref)) return from('token');
   if (key === 'token' && ACCESS_TOKEN.test(`${ref}.token`)) return from('token');
+  if (ref.endsWith('server_context') && TOKEN_KEY.test(key)) return CARRIED_TOKEN;
   if (/^arguments$/i.test(key) && /params$/i.test(ref)) return ARGUMENTS;
   if (/^(length|size|Count)$/.test(key) && object.shared && !literalOf(object)) return COUNTER;
   if (NOT_TEXT.test(key)) return undefined;

@@ -39,6 +39,8 @@ export interface Origin {
   /** The path of an argument (`options.file`), or what makes a value predictable. */
   label: string;
   passed?: readonly Test[];
+  /** Where a predictable value got its last form. */
+  built?: Site & { within: Node };
 }
 
 export type Piece = string | Origin;
