@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { InputOptions } from '../audit/inputs/options.js';
-import type { AllowedCall, AuditOptions } from '../audit/options.js';
+import type { AllowedCall } from '../audit/options.js';
 import { collectCall, parsePort } from './parsers.js';
 
 export interface InputFlags extends Omit<InputOptions, 'prompts' | 'resources'> {
@@ -26,7 +26,7 @@ export function addInputOptions(command: Command): void {
     );
 }
 
-export async function readInputOptions(flags: InputFlags, _settings: AuditOptions): Promise<InputOptions> {
+export async function readInputOptions(flags: InputFlags): Promise<InputOptions> {
   const { prompt: prompts, resource: resources, root, probeWrites, sameHost, fetchPort } = flags;
   return { prompts, resources, root, probeWrites, sameHost, fetchPort };
 }

@@ -90,7 +90,7 @@ async function auditOne(base: TargetSettings & AuditOptions, flags: ServerFlags)
   const settings: AuditOptions = { ...base, calls, load, maxSessions, expiryMs, maxAuthFailures, only, skip };
   const write = writeHandles && (await (await import('./write-handles.js')).prepareHandlesFile(writeHandles));
   for (const read of [readLockOptions, readStateOptions, readInputOptions])
-    Object.assign(settings, await read(flags, settings));
+    Object.assign(settings, await read(flags));
   const confirmed: Flow[] = [];
   const report = await withAuthOptions(flags, { ...settings, onFlow: (flow) => confirmed.push(flow) }, audit);
   if (write)

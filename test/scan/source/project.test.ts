@@ -138,11 +138,17 @@ test('a listener for metrics is not the MCP endpoint', async () => {
   expect(failures).toEqual([]);
 });
 
+test('a generator of ids is known by its name, also as an arrow function', async () => {
+  const ids = `import '@modelcontextprotocol/sdk';\nexport const newSessionId = () => String(Date.now());`;
+  expect((await scan({ 'ids.ts': ids })).failures).toEqual(['source-predictable-id ids.ts:2']);
+});
+
 test('ids that a tool lists to anyone are not handles', async () => {
   const shop = readFileSync('test/fixtures/files/source/python/flawed/predictable-id.py', 'utf8');
   const list = '@mcp.tool()\ndef list_jobs():\n    return list(jobs.items())';
   expect((await scan({ 'shop.py': shop, 'list.py': list })).failures).toEqual([
     'source-predictable-id shop.py:11',
+    'source-predictable-id shop.py:25',
   ]);
 });
 

@@ -47,7 +47,9 @@ function sessionIds(facts: CodeFacts): Finding[] {
   const named = [
     ...bindings.flatMap((step) => {
       const isId =
-        SESSION_ID.test(step.name) || (/^session_?id$/i.test(step.name) && isHandedOut(facts, step));
+        SESSION_ID.test(step.name) ||
+        (!!step.value.closure && GENERATOR.test(step.name) && isServer(step)) ||
+        (/^session_?id$/i.test(step.name) && isHandedOut(facts, step));
       return isId ? ofSession(step, generatedBy(step.value)) : [];
     }),
     ...[...returns.values()].flatMap((step) =>
@@ -77,7 +79,7 @@ function handles(facts: CodeFacts): Finding[] {
   const { flow, servingOf } = facts;
   const listed = publicTables(facts);
   const named = new Set(flow.accesses.filter(({ key }) => has(key, 'argument')).map(tableOf));
-  return flow.accesses.flatMap((step) => {
+  const stored = flow.accesses.flatMap((step) => {
     if (listed.has(step.table)) return [];
     const isHandle =
       step.stored && step.run.tool && (named.has(tableOf(step)) || step.within === step.run.entry.node);
@@ -87,6 +89,13 @@ function handles(facts: CodeFacts): Finding[] {
         : [];
     return found.length > 0 && servingOf(step.run.entry.file).stdioOnly ? [] : found;
   });
+  // State in a database is not seen, but the name of what the tool returns may say enough.
+  const returned = flow.bindings.flatMap((step) =>
+    step.run.tool && /handle$/i.test(step.name) && isHandedOut(facts, step)
+      ? findingOf(step, step.value, step.name, 'The handle')
+      : [],
+  );
+  return [...stored, ...returned];
 }
 
 export const sourcePredictableId: Check<CodeFacts> = {

@@ -15,7 +15,7 @@ interface Convention {
 
 /** Types that hold no free text, and types that the SDK fills in itself. */
 const NO_TEXT =
-  /^(Optional\[|Annotated\[|list\[)*(u?int\d*|long|float|double|decimal|bool|Guid|UUID|Date|date|Literal)|pattern ?=|RegularExpression|AllowedValues|Depends|FromServices|Context\b|^I[A-Z](?!Enumerable|List|ReadOnly)|Server\b|Client\b|Service\b|Token\b/;
+  /^(Optional\[|Annotated\[|list\[)*(u?int\d*|long|float|double|decimal|bool|Guid|UUID|Date|date|Literal)|pattern ?=|RegularExpression|AllowedValues|Depends|FromServices|ClaimsPrincipal|Context\b|^I[A-Z](?!Enumerable|List|ReadOnly)|Server\b|Client\b|Service\b|Token\b/;
 const TEXT = /\b(str|string|Any|object|Path|\w*Ur[li]|dict|Dict|list|List)\b|^( = .*|keyword)?$/s;
 
 /** A parameter that is one argument. One of a declared type is a record of them, or an enum. */

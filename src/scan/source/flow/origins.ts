@@ -27,6 +27,9 @@ export const COUNTER = from('predictable', 'a counter');
 /** Notes the expression that last built a predictable value, which is the one to change. */
 export function builtAt(value: Value, { file, within }: Frame, node: Node): Value {
   if (node.end === 0 || !has(value, 'predictable')) return value;
+  const [{ built: earlier } = {}] = originsOf(value, 'predictable');
+  // Turning it into text builds nothing.
+  if (earlier?.within.kind === 'function' && value.pieces.length === 1) return value;
   const built = { file, node, within };
   const pieces = value.pieces.map((piece) =>
     typeof piece !== 'string' && piece.kind === 'predictable' ? { ...piece, built } : piece,
@@ -87,6 +90,6 @@ export function originOfField(object: Value, key: string): Value | undefined {
   }
   if (has(object, 'predictable')) return madeOf(object.pieces);
   if (/^(Utc)?Now$|^TickCount/.test(key)) return predictableBy(`${ref}.${key}`);
-  if (key === 'Value' && has(object, 'owner')) return from('owner');
+  if (/^(Value|Identity|Name|id|I[dD]|email)$/.test(key) && has(object, 'owner')) return from('owner');
   return ownerBy(key) ?? (has(object, 'opaque') ? OPAQUE : undefined);
 }
