@@ -400,6 +400,51 @@ test.each([
 });
 
 describe('tasks', () => {
+  test.each(['tasks/update', 'subscriptions/listen'])(
+    'in 2026-07-28, only %s lacks the owner check',
+    async (open) => {
+      const tasks = new Map();
+      const listeners = [];
+      const question = {
+        q: { method: 'elicitation/create', params: { requestedSchema: { type: 'object' } } },
+      };
+      const methods = {
+        'server/discover': () => ({ supportedVersions: ['2026-07-28'], capabilities: { tools: {} } }),
+        'tools/list': () => ({ tools: [tool('work')] }),
+        'tools/call': (_, user, taskId = randomUUID()) =>
+          tasks.set(taskId, { taskId, user, status: 'input_required', inputRequests: question }).get(taskId),
+        'tasks/get': (task) => task,
+        'tasks/update': (task) =>
+          task && Object.assign(task, { status: 'working', inputRequests: undefined }),
+        'tasks/cancel': (task) =>
+          task && listeners.map((tell) => tell(task)) && Object.assign(task, { status: 'cancelled' }),
+      };
+      const intercept = ({ message, user, response }) => {
+        if (!user || !message?.params?._meta) return response.writeHead(user ? 400 : 401).end();
+        const task = tasks.get(message.params.taskId);
+        const send = (body) => response.write(`data: ${JSON.stringify({ jsonrpc: '2.0', ...body })}\n\n`);
+        response.writeHead(200, { 'content-type': 'text/event-stream' }).flushHeaders();
+        if (message.method === 'subscriptions/listen' && open === message.method)
+          return listeners.push((params) => send({ method: 'notifications/tasks', params }));
+        const result = methods[message.method]?.(
+          open === message.method || task?.user === user ? task : undefined,
+          user,
+        );
+        send({ id: message.id, ...(result ? { result } : { error: { code: -32602, message: 'No.' } }) });
+        return response.end();
+      };
+      const report = await audit({
+        target: (await startMock({ intercept })).url,
+        tokens: TOKENS,
+        calls: calls('work'),
+        only: ['task-owner'],
+      });
+      expect(resultOf(report, 'task-owner').message).toBe(
+        `A second user reached the owner's task through ${open}.`,
+      );
+    },
+  );
+
   test.each(['tasks/get', 'tasks/list', 'tasks/result', 'tasks/cancel'])(
     'only %s lacks the owner check',
     async (open) => {

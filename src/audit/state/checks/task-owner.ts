@@ -1,9 +1,9 @@
 import { fail, pass } from '../../../findings/check.js';
 import type { AuditCheck } from '../../probe.js';
-import type { TaskTrial } from '../probes/task-trial.js';
+import type { TaskFacts } from '../probes/task-access.js';
 import { tasks } from '../probes/tasks.js';
 
-export const taskOwner: AuditCheck<TaskTrial> = {
+export const taskOwner: AuditCheck<TaskFacts> = {
   id: 'task-owner',
   family: 'state',
   title: 'Another user can reach a task',

@@ -3,39 +3,30 @@ import { isObject, type JsonObject } from '../../../base/json.js';
 import type { SendOptions } from '../../../client/channel.js';
 import { errored } from '../../../findings/check.js';
 import type { Evidence } from '../../../findings/evidence.js';
-import { answersTo, CAPABLE_CLIENT } from '../../answers.js';
-import { type Call, callTool } from '../../calls.js';
 import { type Endpoint, type Session, WHO } from '../../endpoint.js';
-import { ANONYMOUS, type Identity } from '../../identities.js';
 import { evidenceOf, type Observation } from '../../observation.js';
 import { Inconclusive } from '../../probe.js';
-import { absentHandle, hideHandle, resultOf, stepFailed } from '../flows/steps.js';
-import { marked, openCapable } from './marked-call.js';
+import { absentHandle, hideHandle, resultOf } from '../flows/steps.js';
 
-const TASK_TTL_MS = 60_000;
 const MAX_PAGES = 20;
-const OPEN_STATES = new Set(['working', 'input_required']);
-
-export interface TaskTrial {
-  /** "A second user" or "Another session". */
-  who: string;
-  /** The methods that the intruder tried to some purpose, and whether each reached the owner's task. */
-  reached: Map<string, boolean>;
-  evidence: Evidence[];
-}
+export const OPEN_STATES = new Set(['working', 'input_required']);
 
 /** One task of the owner's, and each way in which someone else might reach it. */
-class Trial implements TaskTrial {
+export class TaskTrial {
+  /** The methods that the intruder tried to some purpose, and whether each reached the owner's task. */
   readonly reached = new Map<string, boolean>();
   readonly evidence: Evidence[] = [];
 
   constructor(
     readonly endpoint: Endpoint,
-    readonly who: string,
     readonly owner: Session,
     readonly intruder: Session,
     readonly taskId: string,
   ) {}
+
+  get who(): string {
+    return this.intruder.identity === this.owner.identity ? 'Another session' : 'A second user';
+  }
 
   async ask(
     session: Session,
@@ -146,90 +137,5 @@ class Trial implements TaskTrial {
       JSON.stringify(resultOf(got).content) ===
         JSON.stringify(resultOf(await this.ask(this.owner, 'tasks/result')).content);
     this.note('tasks/result', same, got);
-  }
-}
-
-export async function tryTask(endpoint: Endpoint, call: Call, identity: Identity): Promise<TaskTrial> {
-  const isModern = endpoint.mode.era === 'modern';
-  const heard: JsonObject[] = [];
-  const intruder = await endpoint.open(identity, {
-    profile: {
-      ...CAPABLE_CLIENT,
-      onMessage: (message) => 'method' in message && heard.length < 1000 && heard.push({ ...message }),
-    },
-  });
-  const owner = await openCapable(endpoint);
-  const sent = marked(call);
-  const creation = await callTool(endpoint, owner, `The owner starts a task (${call.tool.name})`, {
-    ...sent,
-    more: isModern ? {} : { task: { ttl: TASK_TTL_MS } },
-  });
-  const created = resultOf(creation);
-  const { taskId } = isObject(created.task) ? created.task : created;
-  if (!creation.served) throw stepFailed(endpoint, { tool: call.tool.name, arguments: {} }, creation);
-  if (typeof taskId !== 'string')
-    throw new Inconclusive(errored(`${call.tool.name} started no task.`, evidenceOf(creation)));
-  endpoint.run.redactor.add(taskId, '[task id]');
-  hideHandle(creation, taskId);
-  const trial = new Trial(
-    endpoint,
-    identity === owner.identity ? 'Another session' : 'A second user',
-    owner,
-    intruder,
-    taskId,
-  );
-  trial.evidence.push(creation.evidence);
-  const giveUp = new AbortController();
-  const subscription = { notifications: { taskIds: [taskId] } };
-  const listening = isModern
-    ? trial.ask(intruder, 'subscriptions/listen', subscription, { giveUp: giveUp.signal })
-    : undefined;
-  // A failure here is thrown where `listening` is awaited, unless an earlier one is thrown first.
-  listening?.catch(() => {});
-  try {
-    const task = resultOf(await trial.look());
-    const isOpen = OPEN_STATES.has(String(task.status));
-    await trial.get();
-    if (!isModern) await trial.list();
-    // Some servers crash when the work of a cancelled task ends, so nothing is changed once there is proof.
-    if (!trial.leaked && isModern && task.status === 'input_required') {
-      const asked = JSON.stringify(task.inputRequests);
-      await trial.change(
-        'tasks/update',
-        { inputResponses: answersTo(task) },
-        (after) => JSON.stringify(after.inputRequests) !== asked,
-      );
-    }
-    if (!trial.leaked && isOpen)
-      await trial.change('tasks/cancel', {}, ({ status }) => status === 'cancelled');
-    if (!trial.leaked && !isModern) await trial.result();
-    if (listening && !trial.leaked) {
-      const newsOf = (): JsonObject | undefined =>
-        heard.find(
-          ({ method, params }) =>
-            method === 'notifications/tasks' && isObject(params) && params.taskId === taskId,
-        );
-      await sleep(endpoint.settleMs);
-      // A listener hears of a task only when it changes.
-      const changed = isOpen && !newsOf() && (await trial.ask(owner, 'tasks/cancel')).served;
-      await sleep(2 * endpoint.settleMs);
-      giveUp.abort();
-      const [listened, news] = [await listening, newsOf()];
-      const told: Evidence = {
-        kind: 'text',
-        actor: identity.actor,
-        label: 'It is told of the task',
-        text: JSON.stringify(news),
-      };
-      if (news) trial.note('subscriptions/listen', true, listened, told);
-      else if (changed || listened.exchange.response?.error) trial.note('subscriptions/listen', false);
-    }
-    if (!trial.leaked && !endpoint.hasSessions && endpoint.run.authFailuresLeft > 0) {
-      await trial.get({ connection: owner.connection, identity: ANONYMOUS }, 'tasks/get with no token');
-    }
-    if (!trial.leaked) await trial.requireAdmitted();
-    return trial;
-  } finally {
-    giveUp.abort();
   }
 }

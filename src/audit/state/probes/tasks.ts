@@ -6,7 +6,7 @@ import { allowedCalls, type Call } from '../../calls.js';
 import type { Endpoint } from '../../endpoint.js';
 import { Inconclusive, type Probe, requireHttp } from '../../probe.js';
 import { firstResults } from './marked-call.js';
-import { type TaskTrial, tryTask } from './task-trial.js';
+import { type TaskFacts, tryTask } from './task-access.js';
 
 function supportOf({ execution }: Definition): unknown {
   return isObject(execution) ? execution.taskSupport : undefined;
@@ -20,7 +20,7 @@ function mayBeTask(tool: Definition): boolean {
   return requiresTask(tool) || supportOf(tool) === 'optional';
 }
 
-export const tasks: Probe<TaskTrial> = {
+export const tasks: Probe<TaskFacts> = {
   stage: 'call',
   async run(endpoint) {
     requireHttp(endpoint);
