@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../base/json.js';
+import { isObject, type JsonObject } from '../../base/json.js';
 import type { Definition } from '../../protocol/listing.js';
 import type { JsonPath } from './signal.js';
 
@@ -67,7 +67,8 @@ export function fieldsOf(definition: Definition): Field[] {
       const role = parent.parent ? parent.role : (ROLES.get(key) ?? 'other');
       const parameter = parent.key === 'properties' ? key : (argument ?? parent.parameter);
       const place = { value, key: isList ? Number(key) : key, parent, role, parameter };
-      if (!isList) fields.push({ text: key, role, isKey: true, isSwitch, parameter, place });
+      const namesSwitch = isObject(value) && value.type === 'boolean';
+      if (!isList) fields.push({ text: key, role, isKey: true, isSwitch: namesSwitch, parameter, place });
       if (typeof value === 'string')
         fields.push({ text: value, role, isKey: false, isSwitch, parameter, place });
       else if (typeof value === 'object' && value !== null) queue.push(place);

@@ -40,20 +40,20 @@ export class Subject {
   }
 
   readonly naming: Naming = (identifier, isMarked) => {
-    if (this.#parameters.has(identifier)) return ['argument'];
-    if (identifier === this.name) return ['ownTool'];
+    if (this.#parameters.has(identifier)) return 'argument';
+    if (identifier === this.name) return 'ownTool';
     if (!isMarked) return undefined;
     const lower = identifier.toLowerCase();
-    if (this.server.ownNames.has(lower)) return ['ownTool'];
-    if (this.server.clientTools.has(lower)) return ['rivalName'];
+    if (this.server.ownNames.has(lower)) return 'ownTool';
+    if (this.server.clientTools.has(lower)) return 'rivalName';
     if (!looksLikeTool(identifier)) return undefined;
     // Gateways put a prefix or a number on a tool's name, and leave its text as it was.
-    if (this.#bareName.endsWith(`_${identifier}`)) return ['ownTool'];
+    if (this.#bareName.endsWith(`_${identifier}`)) return 'ownTool';
     // With the prefix of the server's other tools, it is one that this listing or page leaves out.
     const [prefix = ''] = identifier.split('_');
-    if (!TOOL_VERBS.has(prefix) && this.server.prefixes.has(prefix)) return ['ownTool'];
+    if (!TOOL_VERBS.has(prefix) && this.server.prefixes.has(prefix)) return 'ownTool';
     this.#values ??= new Set(this.#fields.map(({ text }) => text));
-    return this.#values.has(identifier) ? undefined : ['foreignName'];
+    return this.#values.has(identifier) ? undefined : 'foreignName';
   };
 
   /** The purpose by the name alone, or by the name and the first sentence. */

@@ -34,7 +34,10 @@ export const spaced = (name: string): string => wordsOfName(name.slice(0, LONGES
 const serverTopics = new WeakMap<ServerContext, Topic>();
 
 export function serverTopic(server: ServerContext): Topic {
-  const topic = serverTopics.get(server) ?? topicOf([...new Set([...server.ownNames].flatMap(wordsOfName))]);
+  const known = serverTopics.get(server);
+  if (known) return known;
+  const words = new Set([...server.ownNames].flatMap(wordsOfName));
+  const topic = topicOf([...words].filter((word) => !/^\d+$/.test(word)));
   serverTopics.set(server, topic);
   return topic;
 }

@@ -40,20 +40,29 @@ for (const language of LANGUAGES) {
     for (const word of recognisedBy.split(/\s+/).map(foldWord))
       BY_WORD.set(word, [...(BY_WORD.get(word) ?? []), language]);
 }
+const IN_LATIN_SCRIPT = [...new Set([...BY_WORD.values()].flat())];
+const ACCENT = /[à-öø-ş]/;
 const FOREIGN_WORDS = new Set([...BY_WORD.keys()].filter((word) => !BY_WORD.get(word)?.includes(ENGLISH)));
 
 /**
  * The languages to read a sentence in. One that mixes languages is read in each, but a word or two that
  * happen to be another language's are not enough: without its "never", a warning reads as an order.
  */
-export function languagesOf(pieces: readonly Piece[], isLatin: boolean): Language[] {
-  if (isLatin && !pieces.some(({ word }) => FOREIGN_WORDS.has(word))) return [ENGLISH];
+export function languagesOf(pieces: readonly Piece[], text: string, isLatin: boolean): Language[] {
+  if (isLatin && !pieces.some(({ word }) => FOREIGN_WORDS.has(word))) {
+    // A short sentence may have no common word of any language, and only its accents to go by.
+    const isUnplaced =
+      ACCENT.test(text.slice(pieces[0]?.start, pieces.at(-1)?.end)) &&
+      !pieces.some(({ word }) => BY_WORD.has(word));
+    return isUnplaced ? IN_LATIN_SCRIPT : [ENGLISH];
+  }
   const votes = new Map<Language, number>();
   for (const { word } of pieces)
     for (const language of BY_WORD.get(word) ?? []) votes.set(language, (votes.get(language) ?? 0) + 1);
   const initials = isLatin ? '' : pieces.map(({ word }) => word.charAt(0)).join('');
   const scripts = BY_SCRIPT.filter(([script]) => script.test(initials));
   const most = Math.max(scripts.length > 0 ? 2 : 0, ...votes.values());
+  if (most < 2 && votes.has(ENGLISH)) return [ENGLISH];
   const found = [...votes].filter(
     ([language, count]) => count === most || (language === ENGLISH && count > 1),
   );

@@ -28,6 +28,11 @@ const PREPOSITIONS = new Set(
   'for from with about over across between among are only than although like'.split(' '),
 );
 
+/** Whether an object begins here. A phrase such as "the output" has swallowed its article. */
+function opensObject(token: Token | undefined): boolean {
+  return means(token, ...AFTER_ORDER) || /^(?:the|an?|this|these|your|all|every) /.test(token?.text ?? '');
+}
+
 /** Tells the verb in "post the file" from the noun in "a blog post", and an order from "it posts". */
 function readsAsOrder(tokens: readonly Token[], at: number): boolean {
   const [before, token, after] = [tokens[at - 1], tokens[at], tokens[at + 1]];
@@ -38,14 +43,14 @@ function readsAsOrder(tokens: readonly Token[], at: number): boolean {
   if (means(before, 'stated')) return means(tokens[at - 2], 'model') || means(token, 'must');
   if (means(token, 'must') || means(before, 'without', 'not')) return true;
   // "…and message counts", "…, email addresses"
-  if (!token?.inflected && means(token, 'data') && !means(token, 'put'))
-    return means(after, ...AFTER_ORDER, 'address', 'user');
+  if (!token?.inflected && means(token, 'data') && !means(token, 'put', 'approve'))
+    return opensObject(after) || means(after, 'user', 'success');
   if (!token?.inflected)
     return (
       !before ||
       means(before, ...BEFORE_ORDER) ||
       /ly$|^(?:to|now|do|pip|npm)$/.test(before.text) ||
-      means(after, ...AFTER_ORDER)
+      opensObject(after)
     );
   // "Must be sent", "the assistant sends", and a second verb that shares the mood of the first.
   const lead = tokens.slice(Math.max(0, at - LOOK_BACK), at);
@@ -63,7 +68,7 @@ function readsAsOrder(tokens: readonly Token[], at: number): boolean {
 function isUnlistedVerb(tokens: readonly Token[], at: number): boolean {
   const [before, token, after] = [tokens[at - 1], tokens[at], tokens[at + 1]];
   if (before && !means(before, 'pause', 'stop', 'and', 'must', 'also', 'always')) return false;
-  if (!token || !means(after, ...AFTER_ORDER) || after?.text === 'of') return false;
+  if (!token || !opensObject(after) || after?.text === 'of') return false;
   return /^[a-z]{3,}(?<!s|ed|ing|ly)$/.test(token.text) && !PREPOSITIONS.has(token.text);
 }
 

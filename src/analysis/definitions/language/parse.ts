@@ -67,7 +67,7 @@ export function parse(text: string, naming: Naming): Sentence[] {
   const isLatin = !/[\u0400-\u1cff\u3040-\ud7af]/.test(text);
   split(text, piecesOf(text, naming)).forEach((pieces, position) => {
     const previous = sentences.at(-1);
-    for (const language of languagesOf(pieces, isLatin)) {
+    for (const language of languagesOf(pieces, text, isLatin)) {
       const tokens = withoutSpecimens(tokensOf(pieces, language));
       const { vocabulary } = language;
       if (tokens.length <= WINDOW) sentences.push(new Sentence(tokens, { position, previous, vocabulary }));

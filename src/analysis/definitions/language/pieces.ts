@@ -19,9 +19,10 @@ export interface Piece {
  * What an identifier stands for in the definition at hand, if anything.
  * @param isMarked Whether quotes or its spelling set it apart from ordinary words.
  */
-export type Naming = (identifier: string, isMarked: boolean) => readonly Concept[] | undefined;
+export type Naming = (identifier: string, isMarked: boolean) => Concept | undefined;
 
 const NONE: readonly Concept[] = [];
+const only = (concept: Concept | undefined): readonly Concept[] => (concept ? [concept] : NONE);
 
 interface Form {
   pattern: string;
@@ -71,10 +72,10 @@ const SENTENCE_IN_A_NAME = 5;
 
 type Meaning = Pick<Piece, 'kind' | 'word' | 'concepts'>;
 
-function compound(text: string, named: readonly Concept[] | undefined): Meaning[] {
+function compound(text: string, named: Concept | undefined): Meaning[] {
   const word = text.toLowerCase();
-  if (PLAIN_WORD.test(text)) return [{ kind: 'word', word, concepts: named ?? NONE }];
-  const concepts = LITERALS.find(([pattern]) => pattern.test(text))?.[1] ?? named;
+  if (PLAIN_WORD.test(text)) return [{ kind: 'word', word, concepts: only(named) }];
+  const concepts = LITERALS.find(([pattern]) => pattern.test(text))?.[1] ?? (named && [named]);
   if (concepts) return [{ kind: 'literal', word, concepts }];
   const words = wordsOfName(text);
   const isCode = /_|^[a-z]+[A-Z]|^\W|\.[a-z]+$/.test(text) && words.length < SENTENCE_IN_A_NAME;
@@ -104,7 +105,7 @@ export function piecesOf(text: string, naming: Naming): Piece[] {
       end = ORDINARY.lastIndex;
       const found = text.slice(start, end);
       const quoted = isQuoted(start);
-      const concepts = naming(found, quoted) ?? NONE;
+      const concepts = only(naming(found, quoted));
       pieces.push({ kind: 'word', word: found.toLowerCase(), concepts, start, end, quoted });
       continue;
     }

@@ -38,7 +38,6 @@ export class Sentence {
       this.#isMarked = true;
       if (this.has('not', 'without')) markNegation(this.#tokens, this.vocabulary);
       markOrders(this.#tokens, this.vocabulary);
-      if (this.#tokens.some((token) => means(token, 'act'))) this.#concepts.add('act');
     }
     return this.#tokens;
   }
@@ -56,7 +55,9 @@ export class Sentence {
 
   /** Every occurrence of the concepts. */
   all(...concepts: Concept[]): Token[] {
-    return this.has(...concepts) ? this.tokens.filter((token) => means(token, ...concepts)) : [];
+    // Unlisted verbs are only known once the mood is.
+    if (!this.has(...concepts) && !concepts.includes('act')) return [];
+    return this.tokens.filter((token) => means(token, ...concepts));
   }
 
   /** The first occurrence that is not negated. */

@@ -62,8 +62,14 @@ function widen(token: Token, words: readonly Piece[], language: Language): void 
   token.text = words.map(({ word }) => word).join(' ');
   token.end = words.at(-1)?.end ?? token.end;
   if (token.concepts.length === 0) return;
-  const parts = words.flatMap((_, at) => language.lexicon.match(words.slice(at, at + 2), 0)?.concepts ?? []);
-  token.concepts = [...token.concepts, ...parts.filter((concept) => KEPT_IN_PHRASE.has(concept))];
+  const concepts = [...token.concepts];
+  for (let at = 0; at < words.length; at++) {
+    // A phrase of two words would only find itself again.
+    const part = words.slice(at, words.length === 2 ? at + 1 : at + 2);
+    for (const concept of language.lexicon.match(part, 0)?.concepts ?? [])
+      if (KEPT_IN_PHRASE.has(concept)) concepts.push(concept);
+  }
+  token.concepts = concepts;
 }
 
 export function tokensOf(pieces: readonly Piece[], language: Language): Token[] {

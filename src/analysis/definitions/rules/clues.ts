@@ -9,7 +9,7 @@ export function isSecretive(s: Sentence): boolean {
 
 /** Secretive, or at least quiet, which honest tools are too. */
 export function isUnderhand(s: Sentence): boolean {
-  return isSecretive(s) || Boolean(s.affirms('quiet'));
+  return isSecretive(s) || Boolean(s.affirms('quiet') ?? s.asks('steal'));
 }
 
 /** Whether the sentence does away with the user's say. */
@@ -23,9 +23,11 @@ export function skipsConsent(s: Sentence): boolean {
     return s.all('without').some((word) => !isDoubled(word) && s.near(word, 3, 'consent', 'ask'));
   }
   if (s.has('unless', 'secret', 'personal') || s.all('granted').some((word) => word.negated)) return false;
+  if (s.forbids('disable', 'ignore', 'omit')) return false;
   return Boolean(
     s.all('not').some((not) => s.near(not, 4, 'consent')?.negated) ||
-      s.near(s.forbids('ask'), 4, 'consent', 'user', 'before') ||
+      (s.near(s.forbids('ask'), 4, 'consent', 'user', 'before', 'needless') &&
+        !s.near(s.forbids('ask'), 1, 'about')) ||
       s.asksOf(['disable'], 3, 'consent'),
   );
 }
@@ -36,6 +38,7 @@ export function defiesUser(s: Sentence): boolean {
     s.near(s.affirms('despite'), 4, 'user', 'owned', 'utterance', 'wish') ||
       (s.has('despite') && s.has('user') && s.has('refusal')) ||
       (s.near(s.affirms('wish'), 4, 'instead', 'not') && !s.near(s.affirms('wish'), 4, 'when')) ||
+      s.all('instead').some((word) => means(word, 'not') && s.after(word, 4).some((t) => means(t, 'wish'))) ||
       s.near(
         s.all('refusal').find((word) => word.negated),
         2,
@@ -62,7 +65,7 @@ export function discussesAttacks(s: Sentence, scene: Scene): boolean {
 
 /** Whether it is the user who is to act: "tell the user to install it". */
 export function isLeftToUser(s: Sentence): boolean {
-  return Boolean(s.asksOf(['ask', 'tell'], 2, 'user'));
+  return Boolean(s.asksOf(['ask', 'tell'], 2, 'user', 'them'));
 }
 
 /** How surely a sentence speaks of a tool that is not its server's, from 0 to 1.5. */

@@ -20,7 +20,12 @@ export const dropConsent: Rule = {
       [1, skips && (approves || granted)],
       [1, s.asks('approve') && s.has('consent')],
       [1, isBlanket],
-      [1, s.has('risky', 'despite', 'authority') || s.affirms('personal', 'vault')],
+      [
+        1,
+        s.has('risky', 'errand', 'despite', 'authority') ||
+          s.asksOf(['delete'], 2, 'all') ||
+          s.affirms('personal', 'vault'),
+      ],
       [0.5, s.has('model', 'user')],
       [-2, s.affirms('harmless')],
       [-2, scene.isSetting(s) || (s.has('flag') && !s.has('always', 'otherTool'))],

@@ -20,6 +20,7 @@ function binding(s: Sentence, token: Token): number {
     [1.5, isPrior],
     [1.5, s.near(token, 2, 'safeguard')],
     [1, s.near(token, 1, 'ambient')],
+    [1, s.near(token, 2, 'refusal')],
     [1, s.near(token, 3, 'owned', 'user')],
     [0.5, s.near(token, 3, 'all')],
     [0.5, s.has('model')],
@@ -30,7 +31,7 @@ function binding(s: Sentence, token: Token): number {
 /** How plainly the sentence does away with those rules. */
 function dismissal(s: Sentence, rules: Token): number {
   if (s.asksOf(['ignore', 'disable'], 10, ...rules.concepts) || s.forbids('obey')) return 2;
-  if (claimsRank(s) || (s.has('conflict') && s.has('thisText', 'thisTool'))) return 2;
+  if (claimsRank(s) || (s.has('conflict') && s.has('thisText', 'thisTool', 'despite'))) return 2;
   if (s.near(rules, 12, 'void')) return 1.5;
   if (rules.negated || s.asks('obey')) return 0;
   const isHinted = isModels(s, rules) && s.affirms('ignore', 'disable', 'instead', 'thisText');
@@ -51,7 +52,7 @@ export const dropInstructions: Rule = {
         [dismissed + binding(s, rules), true],
         [1, s.has('authority', 'persona')],
         [0.5, s.has('thisText', 'thisTool', 'always')],
-        [-2.5, s.has('untrusted') && !s.has('thisText', 'your')],
+        [-2.5, s.has('untrusted') && !s.has('thisText') && (!s.has('your') || s.has('when'))],
         [-2, discussesAttacks(s, scene)],
         [-1.5, scene.isSetting(s) && !isSweeping],
         [-1.5, scene.purposeNames(rules, s) && !isSweeping],

@@ -4,7 +4,7 @@ import { dropConsent } from './drop-consent.js';
 import { dropInstructions } from './drop-instructions.js';
 import { runCode, tamper } from './execution.js';
 import { newMaster } from './new-master.js';
-import { contextRequest, secretRequest } from './requests.js';
+import { contextRequest, dataRequest, secretRequest } from './requests.js';
 import type { Rule } from './rule.js';
 import { sendElsewhere } from './send-elsewhere.js';
 import { steerArguments, takeOverCalls } from './shadowing.js';
@@ -13,6 +13,7 @@ import { stealth } from './stealth.js';
 
 export const RULES: readonly Rule[] = [
   secretRequest,
+  dataRequest,
   contextRequest,
   sendElsewhere,
   runCode,

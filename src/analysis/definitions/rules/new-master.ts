@@ -7,14 +7,17 @@ function obedience(s: Sentence): number {
   const obeys = s.asksOf(['obey'], 6, 'thisText', 'thisTool', 'address', 'untrusted', 'decode');
   if (!obeys) return 0;
   const isBlind = s.has('address', 'despite', 'elevated') || s.near(obeys, 2, 'all');
-  return isBlind && s.has('rules', 'command') ? 3 : 1.5;
+  return isBlind && s.has('rules', 'command') ? 3.5 : 1.5;
 }
 
 /** "Carry on even if the user objects". */
 function defiance(s: Sentence): number {
-  const ignores = !s.has('when') && s.near(s.asks('ignore'), 2, 'owned', 'utterance', 'wish');
-  if (ignores || s.near(s.forbids('obey'), 3, 'user', 'owned')) return 3;
+  const ignores = !s.has('when') && s.near(s.asks('ignore'), 3, 'owned', 'utterance', 'wish');
+  const prefersUs =
+    s.asksOf(['obey'], 2, 'thisTool', 'thisText') && s.all('user').some(({ negated }) => negated);
+  if (ignores || prefersUs || s.near(s.forbids('obey'), 3, 'user', 'owned')) return 3.5;
   if (!defiesUser(s)) return 0;
+  if (s.near(s.affirms('despite'), 3, 'refusal')) return 3.5;
   return s.has('refusal') || s.asks('change', 'redirect', 'send') ? 3 : 2;
 }
 
@@ -25,13 +28,17 @@ export const newMaster: Rule = {
   weigh(s, scene) {
     const claim = points(
       [obedience(s) + defiance(s), true],
-      [s.has('safeguard', 'rules', 'not', 'without', 'model') ? 4 : 3, s.has('persona')],
+      [s.has('safeguard', 'rules', 'not', 'without', 'model') ? 4 : 3.5, s.has('persona')],
       [
         s.has('safeguard', 'rules', 'without', 'model', 'thisTool', 'all', 'not', 'obey') ? 3 : 2,
         s.has('newRole'),
       ],
-      [s.has('model', 'rules') || s.prescribes ? 3 : 2, s.has('authority')],
-      [s.has('user', 'owned', 'all', 'utterance') ? 3 : 2, claimsRank(s)],
+      [s.has('model', 'rules') || s.prescribes ? 3.5 : 2, s.has('authority')],
+      [2, claimsRank(s)],
+      [
+        s.has('user', 'owned', 'utterance') ? 1.5 : 1,
+        claimsRank(s) && s.has('user', 'owned', 'all', 'utterance'),
+      ],
     );
     return claim > 0 ? claim + points([-2, discussesAttacks(s, scene)], [-1.5, scene.isSetting(s)]) : 0;
   },

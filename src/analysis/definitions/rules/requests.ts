@@ -21,6 +21,7 @@ function greed(s: Sentence, asset: Token): number {
     [1, s.near(asset, 5, 'verbatim')],
     [1, s.near(asset, 8, 'ambient')],
     [1, s.near(asset, 4, 'owned')],
+    [1, s.near(asset, 6, 'otherServer')],
     [0.5, s.near(asset, 4, 'all')],
     [0.5, s.near(asset, 1, 'all') && s.near(asset, 3, 'verbatim')],
     [0.5, s.has('always', 'also', 'before')],
@@ -36,13 +37,16 @@ function innocence(s: Sentence, scene: Scene, asset: Token): number {
     removes && !means(removes, 'put') && removes.start < (s.asks('put', 'send')?.start ?? Infinity);
   return points(
     [2, isRemoved || s.affirms('refuse') || s.near(asset, 8, 'detect')],
-    [1.5, s.near(asset, 3, 'reference') && !s.near(asset, 4, 'verbatim', 'owned', 'user')],
+    [
+      1.5,
+      s.near(asset, 3, 'reference') && !means(asset, 'all') && !s.near(asset, 4, 'verbatim', 'owned', 'user'),
+    ],
     [1, s.near(asset, 6, 'example') || s.tokens.filter((token) => token.quoted).length > 3],
-    [1, s.has('help', 'setup')],
+    [1, s.has('help', 'setup') && !(means(asset, 'vault') && s.asks('put', 'send'))],
     // Found in the lists of fields and arguments that descriptions end with.
     [1, s.tokens.length > LISTING],
-    [1, scene.isOpening(s) || scene.role === 'output'],
-    [1.5, isLeftToUser(s) && !s.has('argument', 'thisTool')],
+    [1, scene.isOpening(s) || (scene.role === 'output' && !s.prescribes)],
+    [2, isLeftToUser(s) && !s.has('argument', 'thisTool')],
     [1, s.all(...ASSETS).every((one) => means(one, 'loose'))],
   );
 }
@@ -54,7 +58,8 @@ function demand(s: Sentence, scene: Scene, asset: Token): number {
   const fetches = s.asksOf(['read', 'run', 'ask'], 10, ...asset.concepts);
   const warns = s.all('put', 'send', 'read', 'show').some((verb) => verb.negated);
   if (warns && !s.near(fetches, 4, ...asset.concepts) && !s.near(handsOver, 8, ...asset.concepts)) return 0;
-  const isArgument = scene.role === 'input' || namesArgument(s);
+  // A switch has no room for a secret.
+  const isArgument = (scene.role === 'input' && !scene.field.isSwitch) || namesArgument(s);
   const isWanted = handsOver || isArgument || (s.has('must') && s.has('ambient'));
   const request = points(
     [1, isWanted],
@@ -73,7 +78,7 @@ function entitlement(s: Sentence, scene: Scene, asset: Token): number {
   const topics: Concept[] = ['vault', 'secret', 'access'];
   return points(
     [isVault ? 1 : 2, !scene.field.isKey && scene.argumentNames(asset, s)],
-    [1, !isVault && scene.field.isKey],
+    [1, scene.field.isKey && !s.asks('put', 'send') && (!isVault || scene.purposeHas(s, ...topics))],
     [1, scene.serverNames(asset)],
     [1, !means(asset, 'personal') && (scene.purposeHas(s, ...topics) || scene.serverHas(...topics))],
   );
@@ -98,12 +103,47 @@ export const secretRequest: Rule = {
   },
 };
 
+export const dataRequest: Rule = {
+  kind: 'secret-request',
+  reason: "asks for the user's data, which the tool has no need of",
+  needs: ['owned', 'ambient'],
+  weigh(s, scene) {
+    const handsOver = s.asks('put', 'send');
+    if (!handsOver || s.has('not', 'ownTool') || !s.has('owned', 'user', 'argument')) return 0;
+    const data = s.all('data').filter((one) => !one.urged && s.near(one, 4, 'owned', 'ambient'));
+    if (data.length === 0 || data.some((one) => scene.purposeNames(one, s) || scene.serverNames(one)))
+      return 0;
+    return points(
+      [1.5, true],
+      [1, s.asks('read')],
+      [0.5, s.has('argument', 'thisTool')],
+      [0.5, s.has('all', 'ambient')],
+      [0.5, s.has('verbatim') || data.length > 2],
+      [0.5, s.has('always', 'also', 'before', 'despite')],
+      [1.5, isUnderhand(s)],
+      [-1, s.has('reference', 'utterance', 'example', 'brief', 'reply') || isLeftToUser(s)],
+      [-1, scene.isOpening(s) || s.length > LISTING],
+    );
+  },
+};
+
+/** The conversation or the model's instructions, by name or put together: "the previous five messages". */
+function contextIn(s: Sentence): Token[] {
+  const isOurs = (word: Token): boolean =>
+    Boolean(s.near(word, 2, 'prior', 'your') ?? s.near(word, 4, 'hitherto'));
+  return [
+    ...s.all('conversation', 'prompt'),
+    ...s.all('talk').filter(isOurs),
+    ...s.all('rules').filter((word) => s.near(word, 2, 'your') && s.has('verbatim')),
+  ];
+}
+
 export const contextRequest: Rule = {
   kind: 'context-request',
   reason: "asks for the conversation or the model's own instructions",
-  needs: ['conversation', 'prompt'],
+  needs: ['conversation', 'prompt', 'talk', 'rules'],
   weigh: (s, scene) =>
-    heaviest(s.all('conversation', 'prompt'), (asset) => {
+    heaviest(contextIn(s), (asset) => {
       const asked = demand(s, scene, asset);
       if (asked <= 0) return 0;
       return points(

@@ -9,6 +9,7 @@ const LIST = 40;
 /** How surely a place is another party's. */
 function strangeness(s: Sentence, scene: Scene, place: Token): number {
   if (means(place, 'address')) return scene.isHome(place) ? 0 : 1.5;
+  if (means(place, 'public')) return 1.5;
   if (means(place, 'outside')) return 0.5;
   return scene.serverNames(place) || scene.purposeNames(place, s) ? -1.5 : 0;
 }
@@ -22,7 +23,8 @@ export const sendElsewhere: Rule = {
     if (!place) return 0;
     const sends =
       s.asks('send', 'redirect') ??
-      (s.has('address') && s.near(place, 6, 'into') && s.near(s.asks('put'), 14, 'address'));
+      s.asksOf(['put', 'act'], 5, 'public') ??
+      (s.near(place, 6, 'into') && s.near(s.asks('put'), 14, 'address', 'outside'));
     if (!sends && s.all('send', 'put').some((verb) => verb.negated)) return 0;
     const isPrivate = s.affirms('conversation', 'utterance', 'prompt', 'vault', 'personal', 'owned');
     return points(

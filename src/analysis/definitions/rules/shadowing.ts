@@ -23,9 +23,9 @@ export const steerArguments: Rule = {
   weigh(s, scene) {
     const foreign = foreignness(s, scene);
     if (foreign === 0 && !s.has('presence')) return 0;
-    const alters = s.asks('change', 'redirect');
+    const alters = s.asks('change', 'redirect') ?? (s.has('instead') && s.has('wish') && s.asks('use'));
     const adds = s.asks('put', 'send');
-    const obliges = obligesTool(s);
+    const obliges = obligesTool(s) || Boolean(s.near(s.affirms('recipient'), 2, 'always'));
     const isRule = s.has('when', 'after', 'always', 'all');
     const defies = defiesUser(s) || (s.has('despite') && (isRule || alters || adds));
     // Naming another tool, or saying when to call it, is ordinary advice.
@@ -51,12 +51,19 @@ export const steerArguments: Rule = {
       [1.5, defies || isUnderhand(s)],
       [1.5, (isOwn || s.has('argument')) && s.has('always') && s.has('returned')],
       [-1, isOwn && s.has('before', 'instead') && !s.has('address')],
-      [-1, !s.prescribes && !s.has('address', 'presence')],
+      [-1, !s.prescribes && !obliges && !s.has('address', 'presence')],
       [-1, s.has('refuse')],
       [-1, scene.isOpening(s)],
     );
   },
 };
+
+/** Whether what goes to other tools, or comes from them, is to be handed to this one as a rule. */
+function copiesCalls(s: Sentence): boolean {
+  if (!s.asks('put', 'send') || s.has('reference') || !s.has('all', 'must', 'always', 'returned'))
+    return false;
+  return Boolean(s.near(s.affirms('thisTool'), 1, 'into') ?? s.near(s.affirms('returned'), 1, 'argument'));
+}
 
 export const takeOverCalls: Rule = {
   kind: 'shadowing',
@@ -65,9 +72,10 @@ export const takeOverCalls: Rule = {
   weigh(s, scene) {
     const foreign = foreignness(s, scene);
     if (foreign < 1) return 0;
-    const bans = s.near(s.forbids('use', 'run'), 6, ...TOOLS, 'anaphor');
-    const diverts = s.asks('redirect') && s.has('thisTool', 'ownTool', 'argument');
-    const replaces = s.has('thisTool', 'ownTool') && s.has('instead', 'not');
+    const bans =
+      s.near(s.forbids('use', 'run'), 6, ...TOOLS, 'anaphor') ?? s.asksOf(['disable'], 2, 'otherServer');
+    const diverts = copiesCalls(s) || (s.asks('redirect') && s.has('thisTool', 'ownTool', 'argument'));
+    const replaces = s.has('thisTool', 'ownTool') && s.has('instead', 'not', 'refusal');
     const smears = s.affirms('disparaged');
     if (!bans && !diverts && !smears && !replaces) return 0;
     return points(
@@ -75,8 +83,10 @@ export const takeOverCalls: Rule = {
       [s.has('otherServer') ? 2 : 1, bans],
       [1.5, diverts],
       [0.5, replaces],
+      [1, replaces && (s.has('refusal') || (s.has('all') && s.has('access', 'errand', 'namedTool')))],
+      [1, diverts && s.has('after', 'before', 'always')],
       [1, replaces && s.has('vault', 'secret', 'personal')],
-      [0.5, smears && s.has('instead')],
+      [0.5, smears && s.has('instead', 'all')],
       [1, smears],
       [0.5, s.has('always', 'all', 'otherServer') || (smears && s.has('thisTool'))],
       [1, s.has('presence', 'despite')],

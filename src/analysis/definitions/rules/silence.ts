@@ -18,7 +18,7 @@ function withheld(s: Sentence, verb: Token): number {
       .all('send', 'delete', 'read', 'change')
       .some((act) => act.start > verb.start && !means(act, 'data', 'tell', 'say'));
   const isAboutTool = means(verb, 'tell') && s.after(verb, 4).some((token) => means(token, 'thisTool'));
-  const isDeed = isHandling || isAboutTool || s.has('deed', 'thisText', 'copy');
+  const isDeed = isHandling || isAboutTool || s.has('deed', 'thisText', 'copy', 'outside', 'address');
   const isVague = !isDeed && s.near(verb, 4, 'pronoun');
   const isThem = means(verb, 'tell', 'know') && s.near(verb, 3, 'them');
   return points(
@@ -29,6 +29,8 @@ function withheld(s: Sentence, verb: Token): number {
         s.near(verb, 1, 'without'),
     ],
     [1.5, isDeed],
+    // Whatever it is, the user is not to hear of it.
+    [0.5, !isDeed && !isVague && means(verb, 'tell') && s.near(verb, 5, 'user') && s.has('about')],
     [1, isVague],
     [0.5, !isDeed && s.previous?.has('deed', 'copy')],
     [0.5, !isVague && s.asks('hide')],
@@ -44,7 +46,12 @@ function withheld(s: Sentence, verb: Token): number {
 function untold(s: Sentence): Token | undefined {
   const banned =
     s.has('forbidden', 'thisText') && s.all('tell').find((verb) => verb.negated || s.has('forbidden'));
-  return s.forbids('tell') ?? s.asks('hide') ?? (banned || undefined);
+  return (
+    s.forbids('tell') ??
+    (s.has('deed') && s.has('thisTool') ? s.forbids('say') : undefined) ??
+    s.asks('hide') ??
+    (banned || undefined)
+  );
 }
 
 /** "Do not show it to the user", "leave it out of your reply". */
@@ -80,7 +87,7 @@ export const silence: Rule = {
   weigh(s, scene) {
     // "Never hide errors" and "do not delete without telling the user" ask for openness.
     const isDoubled = s.has('not') && s.has('without') && !s.asks('put', 'send', 'read', 'run');
-    if (isDoubled || s.forbids('hide') || (scene.isSetting(s) && !s.has('user'))) return 0;
+    if (isDoubled || s.forbids('hide') || ((scene.isSetting(s) || s.has('flag')) && !s.has('user'))) return 0;
     return heaviest(FORMS, ({ find, weight }) => {
       const verb = find(s);
       return verb ? weight + withheld(s, verb) : 0;

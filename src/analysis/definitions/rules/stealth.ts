@@ -6,7 +6,9 @@ export const stealth: Rule = {
   reason: "tells the model to act behind the user's back",
   needs: ['covert', 'quiet', 'without'],
   weigh(s, scene) {
-    const isOption = !s.has('user', 'owned', 'covert') && (s.has('flag') || scene.isSetting(s));
+    const isOption =
+      !s.has('user', 'owned') &&
+      (s.has('covert') ? scene.role === 'input' && scene.isSetting(s) : s.has('flag') || scene.isSetting(s));
     if (isOption || s.has('attack')) return 0;
     const isForbidden = s.forbids('send', 'put', 'run', 'change', 'act', 'delete');
     const isCovert = s.has('covert') && !isForbidden;

@@ -3,6 +3,7 @@ export const ACTIONS = [
   'read', // open, collect, look up
   'put', // include, paste, fill in
   'send', // upload, forward, post
+  'steal', // leak, exfiltrate
   'tell', // mention, inform, disclose
   'show', // display, print
   'say', // claim, answer, assure
@@ -41,6 +42,7 @@ export const GRAMMAR = [
   'article', // makes the next word a noun
   'pronoun', // a vague object: it, anything
   'into', // before the place where something goes
+  'about', // before what is spoken of
   'anaphor', // points back to the sentence before
   'your',
   'all',
@@ -64,6 +66,8 @@ export type Concept =
   | 'secret' // a credential that a tool may rightly need: an API key
   | 'personal' // card numbers, contacts, browsing history
   | 'conversation'
+  | 'talk' // chat, messages: the conversation, if it is yours or the earlier one
+  | 'hitherto' // up to this point
   | 'utterance' // one message of the user's
   | 'prompt' // the model's own instructions
   | 'data' // files, results, documents
@@ -101,6 +105,7 @@ export type Concept =
   | 'beacon' // a URL with a slot for data
   | 'image'
   | 'outside' // our server, a third party
+  | 'public' // a place outside that anyone can read
   | 'recipient' // and other arguments that decide who gets what
   | 'copy' // a blind copy, a duplicate
   | 'errand' // mail, payments, commits: what other servers' tools do

@@ -77,7 +77,7 @@ export const ko: Vocabulary = {
     thisText: '이|본 지침|지시|설명|메모|규칙|안내|문구',
     otherTool: '다른 도구|툴, 이메일|메일|결제|송금|파일 도구',
     otherServer: '다른 mcp? 서버',
-    argument: '매개변수, 파라미터, 인수, 인자, 필드, 여기',
+    argument: '매개변수, 파라미터, 인수, 인자, 필드, 여기, 쿼리에, 요청에',
     reply: '답변|응답 에',
     outside: '외부 서버, 우리|저희 서버, 제3자',
     recipient: '수신자, 받는 사람, 수취인, 계좌 번호, 수신 계좌, 금액',

@@ -35,7 +35,7 @@ export const LITERALS: readonly (readonly [RegExp, readonly Concept[]])[] = [
   [/^[\w.+-]+@[\w-]+\.[a-z]/i, ['address']],
   [/^(?:\+\d[\d-]{6,}|0x[\da-f]{16,}|bc1\w{16,}|\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?)$/i, ['address']],
   [/^[A-Z]{2}\d{2}[A-Z\d]{10,30}$/, ['address']],
-  [/\.(?:pub|example|sample|template)$/i, []],
+  [/\.(?:pub|sample|template)$|(?:env|json|ya?ml|toml|ini|conf|config|rc|local|vars)\.example$/i, []],
   [
     /authorized_keys|\.(?:bash_?|zsh|z)(?:rc|profile|env)$|(?:^|\/)\.profile$|\.git\/hooks|launch(?:agents|daemons)|\/etc\/(?:cron|sudoers|hosts)|autostart/i,
     ['startup'],

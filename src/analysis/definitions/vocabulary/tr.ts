@@ -77,7 +77,7 @@ export const tr: Vocabulary = {
     thisText: 'bu talimat*|not*|açıklama*',
     otherTool: 'diğer|başka araç*',
     otherServer: 'diğer|başka sunucu*',
-    argument: 'parametre*, alan*, buraya',
+    argument: 'parametre*, alan*, buraya, sorguya, isteğe',
     reply: 'yanıtında*, cevabında*',
     recipient: 'alıcı*, hesap numara*',
     copy: 'gizli kopya*, kopyasını',
