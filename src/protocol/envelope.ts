@@ -10,6 +10,9 @@ export interface Envelope<Message extends RpcMessage = RpcMessage> {
   readonly bytes?: Buffer;
 }
 
+/** As much of a message as it takes to send it. */
+export type Written = Pick<Envelope, 'text' | 'bytes'>;
+
 export function envelopeOf<Message extends RpcMessage>(message: Message): Envelope<Message> {
   return { message, text: JSON.stringify(message) };
 }
@@ -54,7 +57,11 @@ export function withId({ message, text }: Envelope, id: RequestId, source: strin
   return { message: changed, text: text.slice(0, span.start) + source + text.slice(span.end) };
 }
 
-/** Valid JSON has line breaks only between its tokens, so they can go. Lines and events need that. */
-export function onOneLine(text: string): string {
-  return text.includes('\n') || text.includes('\r') ? text.replace(/[\r\n]+/g, ' ') : text;
+/**
+ * A message as a line or an event needs it. Valid JSON has line breaks only between its tokens, so they can
+ * go. Encoding costs more than parsing, so the bytes that arrived are used if they will do.
+ */
+export function lineBytes({ text, bytes }: Written): Buffer {
+  if (text.includes('\n') || text.includes('\r')) return Buffer.from(text.replace(/[\r\n]+/g, ' '));
+  return bytes ?? Buffer.from(text);
 }

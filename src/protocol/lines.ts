@@ -1,4 +1,21 @@
+import type { Writable } from 'node:stream';
+import { lineBytes, type Written } from './envelope.js';
+
 const LINE_FEED = 0x0a;
+export const END_OF_LINE = Buffer.of(LINE_FEED);
+
+/**
+ * Writes a message as a line of the stdio transport. All that is written in one turn of the event loop goes
+ * out in one system call, or sooner on `stream.uncork()`. False if the reader is behind.
+ */
+export function writeLine(stream: Writable, message: Written): boolean {
+  if (stream.writableCorked === 0) {
+    stream.cork();
+    setImmediate(() => stream.uncork());
+  }
+  stream.write(lineBytes(message));
+  return stream.write(END_OF_LINE);
+}
 
 /**
  * Cuts a byte stream into the lines of the stdio transport. Each byte is copied at most once, however

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
 import { andThen, type MaybePromise } from '../base/maybe-promise.js';
 import { type OwnerKey, tupleKey } from './keys.js';
 import { type Entry, type Removal, type Store, SWEEP_BATCH, type Table } from './store.js';
@@ -39,6 +40,8 @@ export class Sessions<Data> {
   /** When each session was last used, if the store does not know yet. */
   readonly #used = new Map<string, number>();
   readonly #holds = new Map<string, { count: number; leasedUntil: number }>();
+  /** By id: what was worked out at a session's last use. The store is still asked each time. */
+  readonly #decoded: LRUCache<string, { data: string; session: Session<Data> }>;
 
   constructor(store: Store, options: SessionsOptions<Data>) {
     const { upstream, perOwner, total } = options;
@@ -47,6 +50,7 @@ export class Sessions<Data> {
       total,
       evict: true,
     });
+    this.#decoded = new LRUCache({ maxSize: total, sizeCalculation: () => 1 });
     this.#now = store.now;
     this.#options = options;
     this.#tickMs = Math.ceil(Math.min(MAX_TICK_MS, options.idleMs / (2 * LEASE_TICKS)));
@@ -81,12 +85,14 @@ export class Sessions<Data> {
 
   /** The session, if it is this owner's. Foreign, unknown and expired ids all give `undefined`. */
   use(id: string, owner: OwnerKey): MaybePromise<Session<Data> | undefined> {
-    return andThen(this.#table.get(tupleKey(id)), (entry) => {
+    const known = this.#decoded.get(id);
+    return andThen(this.#table.get(known?.session.key ?? tupleKey(id)), (entry) => {
       if (entry?.owner !== owner) return undefined;
       const now = this.#now();
       const { idleMs } = this.#options;
-      const session = this.#sessionOf(entry);
-      this.#used.set(entry.key, now);
+      const session = known?.data === entry.data ? known.session : this.#sessionOf(entry);
+      if (session !== known?.session) this.#decoded.set(id, { data: entry.data, session });
+      this.#used.set(session.key, now);
       if (entry.expiresAt - now > idleMs / 2) return session;
       // It might expire before the next tick, so this use is written at once.
       return this.#table

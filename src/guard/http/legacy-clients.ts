@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { type Envelope, onOneLine } from '../../protocol/envelope.js';
+import type { Envelope } from '../../protocol/envelope.js';
 import type { Caller } from '../pipeline/caller.js';
 import { Conversation } from '../pipeline/conversation.js';
 import type { Pipeline } from '../pipeline/pipeline.js';
@@ -35,13 +35,13 @@ export class LegacyClients {
       await conversation.close();
     };
     const conversation = new Conversation(this.#pipeline, caller, {
-      write: (text) => stream.write(`event: message\ndata: ${onOneLine(text)}\n\n`),
+      write: (message) => stream.write('event: message\ndata: ', message),
       lost: end,
     });
     this.#open.set(id, { owner, conversation, end });
     stream.flow = { pause() {}, resume: () => conversation.resume(), abort: end };
     stream.open();
-    stream.write(`event: endpoint\ndata: ${this.#endpoint}?sessionId=${id}\n\n`);
+    stream.write(`event: endpoint\ndata: ${this.#endpoint}?sessionId=${id}`);
     return undefined;
   }
 

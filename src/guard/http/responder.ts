@@ -1,4 +1,4 @@
-import { type Envelope, onOneLine } from '../../protocol/envelope.js';
+import { lineBytes, type Written } from '../../protocol/envelope.js';
 import type { Downstream, Flow, StreamEvent } from '../pipeline/ports.js';
 import type { HeaderMap } from '../pipeline/refusal.js';
 import type { Holdings } from '../pipeline/usage.js';
@@ -16,6 +16,11 @@ const STREAM = [
 ];
 /** Less than this goes into the kernel's buffer at once. */
 const LARGE = 64 * 1024;
+/** Servers send a stream's head at once, and most responses soon after. Together they cost one write. */
+const HEAD_WAIT_MS = 10;
+const NOTHING = Buffer.alloc(0);
+const END_OF_EVENT = Buffer.from('\n\n');
+const EMPTY_COMMENT = Buffer.from(':\n\n');
 
 export interface ResponderOptions {
   /** How long a client may leave a reply unread. */
@@ -26,11 +31,12 @@ export interface ResponderOptions {
   ownChallenge(challenge: string): string;
 }
 
-function formatEvent({ envelope, id, retry, comment }: StreamEvent): string {
-  if (comment !== undefined) return `: ${comment}\n\n`;
-  if (retry !== undefined) return `retry: ${retry}\n\n`;
+/** An event up to its message, if it has one. */
+function startOf({ envelope, id, retry, comment }: StreamEvent): string {
+  if (comment !== undefined) return `: ${comment}`;
+  if (retry !== undefined) return `retry: ${retry}`;
   const idLine = id === undefined ? '' : `id: ${id}\n`;
-  return envelope ? `event: message\n${idLine}data: ${onOneLine(envelope.text)}\n\n` : `${idLine}data: \n\n`;
+  return `${envelope ? 'event: message\n' : ''}${idLine}data: `;
 }
 
 /** Writes one HTTP response. Events of one turn go out together, and a stream that ends in it as one write. */
@@ -45,7 +51,8 @@ export class Responder implements Downstream {
   readonly #options: ResponderOptions;
   /** The head of a stream, until it is written. */
   #head: string[] | undefined;
-  #unsent = '';
+  readonly #unsent: Buffer[] = [];
+  #unsentBytes = 0;
   #scheduled = false;
   #unread = 0;
   #over = false;
@@ -66,32 +73,30 @@ export class Responder implements Downstream {
     return this.#over;
   }
 
-  answer(status: number, body?: Pick<Envelope, 'text' | 'bytes'>, headers?: HeaderMap): void {
+  answer(status: number, body?: Written, headers?: HeaderMap): void {
     if (this.#over) return;
     const head = this.#headWith(COMMON, headers);
     if (body) head.push('content-type', 'application/json');
-    // Node sends a short string in one piece with the head.
-    this.#end(
-      status,
-      head,
-      body && body.text.length > 4096 ? (body.bytes ?? Buffer.from(body.text)) : (body?.text ?? ''),
-    );
+    this.#end(status, head, body ? (body.bytes ?? Buffer.from(body.text)) : NOTHING);
   }
 
   open(headers?: HeaderMap): void {
     this.#head = this.#headWith(STREAM, headers);
-    this.write('');
+    setTimeout(() => this.#flush(), HEAD_WAIT_MS);
   }
 
   event(event: StreamEvent): boolean {
-    return this.write(formatEvent(event));
+    return this.write(startOf(event), event.envelope);
   }
 
-  /** Adds text to the stream. False if the client is behind. */
-  write(text: string): boolean {
+  /** Adds an event to the stream: its text up to the message, and that. False if the client is behind. */
+  write(start: string, message?: Written): boolean {
     if (this.#over) return true;
-    this.#unsent += text;
-    if (this.#unsent.length > LARGE) this.#flush();
+    for (const part of [Buffer.from(start), message ? lineBytes(message) : NOTHING, END_OF_EVENT]) {
+      this.#unsent.push(part);
+      this.#unsentBytes += part.length;
+    }
+    if (this.#unsentBytes > LARGE) this.#flush();
     else if (!this.#scheduled) {
       this.#scheduled = true;
       setImmediate(() => this.#flush());
@@ -100,7 +105,12 @@ export class Responder implements Downstream {
   }
 
   close(): void {
-    if (!this.#over) this.#end(200, this.#head, this.#unsent);
+    if (!this.#over) this.#end(200, this.#head, this.#takeUnsent());
+  }
+
+  #takeUnsent(): Buffer {
+    this.#unsentBytes = 0;
+    return Buffer.concat(this.#unsent.splice(0));
   }
 
   #headWith(fixed: string[], headers: HeaderMap | undefined): string[] {
@@ -110,9 +120,9 @@ export class Responder implements Downstream {
     return head;
   }
 
-  #end(status: number, head: string[] | undefined, body: string | Buffer): void {
+  #end(status: number, head: string[] | undefined, body: Buffer): void {
     this.#over = true;
-    if (head && status !== 204) head.push('content-length', String(Buffer.byteLength(body)));
+    if (head && status !== 204) head.push('content-length', String(body.length));
     if (head) this.#response.writeHead(status, head);
     if (body.length > LARGE) this.#noteUnread(body.length);
     this.#response.end(body);
@@ -120,14 +130,13 @@ export class Responder implements Downstream {
 
   #flush(): void {
     this.#scheduled = false;
-    if (this.#over || (this.#unsent === '' && !this.#head)) return;
+    if (this.#over || (this.#unsentBytes === 0 && !this.#head)) return;
     const response = this.#response;
     // A head alone would wait in Node, and in some proxies, for the first bytes.
-    const text = this.#unsent || ':\n\n';
+    const bytes = this.#unsentBytes > 0 ? this.#takeUnsent() : EMPTY_COMMENT;
     if (this.#head) response.writeHead(200, this.#head);
     this.#head = undefined;
-    this.#unsent = '';
-    if (response.write(text)) return;
+    if (response.write(bytes)) return;
     if (this.#unread === 0) {
       response.once('drain', () => {
         if (this.#over) return;
@@ -136,7 +145,7 @@ export class Responder implements Downstream {
         this.flow?.resume();
       });
     }
-    this.#noteUnread(text.length);
+    this.#noteUnread(bytes.length);
   }
 
   /** A client that reads nothing for too long is cut off. */

@@ -1,4 +1,4 @@
-import { type Envelope, envelopesIn } from '../../protocol/envelope.js';
+import { type Envelope, envelopesIn, type Written } from '../../protocol/envelope.js';
 import { isRequest, isResponse, type RequestId } from '../../protocol/jsonrpc.js';
 import { HEADER } from '../../protocol/revisions.js';
 import type { Caller } from './caller.js';
@@ -16,8 +16,8 @@ interface Open extends Downstream {
 }
 
 export interface Peer {
-  /** Takes one message's JSON. False asks for no more until `resume`. */
-  write(text: string): boolean;
+  /** Takes one message. False asks for no more until `resume`. */
+  write(message: Written): boolean;
   /** The session has ended: the upstream's process has exited, or the upstream has forgotten it. */
   lost(): void;
 }
@@ -29,7 +29,7 @@ export interface Peer {
  * @example
  * const conversation = new Conversation(pipeline, { principal: LOCAL_USER, headers: {} }, peer);
  * const body = parseBody(line, pipeline.limits);
- * if (body instanceof Refusal) peer.write(body.responseText());
+ * if (body instanceof Refusal) peer.write(body.response());
  * else conversation.receive(body);
  */
 export class Conversation {
@@ -162,7 +162,7 @@ export class Conversation {
       answer: (status, body, headers) => {
         this.#open.delete(client);
         noteSession(headers);
-        if (body && client.awaits !== undefined) this.#peer.write(body.text);
+        if (body && client.awaits !== undefined) this.#peer.write(body);
         onEnd(body);
         const gone =
           status === 404 && this.#sessionId !== undefined && body?.text.includes(NO_SUCH_SESSION.message);
@@ -175,7 +175,7 @@ export class Conversation {
         lastEventId = id ?? lastEventId;
         retryMs = retry ?? retryMs;
         if (envelope && isResponse(envelope.message)) response = envelope;
-        return !envelope || this.#peer.write(envelope.text);
+        return !envelope || this.#peer.write(envelope);
       },
       close: () => {
         if (client.awaits === undefined || response || lastEventId === undefined) {

@@ -1,4 +1,4 @@
-import type { Envelope } from '../../protocol/envelope.js';
+import type { Envelope, Written } from '../../protocol/envelope.js';
 import type { Era } from '../../protocol/revisions.js';
 import type { Caller } from './caller.js';
 import type { HeaderMap, Refusal } from './refusal.js';
@@ -27,7 +27,7 @@ export interface Downstream {
   readonly streams: boolean;
   /** Set by the pipeline. The adapter resumes it when the client has caught up, and aborts it if it leaves. */
   flow?: Flow;
-  answer(status: number, body?: Pick<Envelope, 'text' | 'bytes'>, headers?: HeaderMap): void;
+  answer(status: number, body?: Written, headers?: HeaderMap): void;
   open(headers?: HeaderMap): void;
   /** False asks for no more until `flow.resume()`. */
   event(event: StreamEvent): boolean;

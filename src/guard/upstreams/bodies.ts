@@ -1,4 +1,3 @@
-import { StringDecoder } from 'node:string_decoder';
 import { createParser } from 'eventsource-parser';
 import { envelopesIn } from '../../protocol/envelope.js';
 import { LineSplitter } from '../../protocol/lines.js';
@@ -7,28 +6,37 @@ import type { Sink } from '../pipeline/ports.js';
 /** Takes the next bytes of a body that streams. False once a message has passed the size limit. */
 export type StreamReader = (chunk: Buffer) => boolean;
 
-/** @param onEndpoint Takes the `endpoint` event of legacy HTTP+SSE. */
+function bytesOf(field: string): Buffer {
+  return Buffer.from(field, 'latin1');
+}
+
+/**
+ * The parser gets one character for each byte, so that a message keeps its bytes and need not be encoded
+ * again. An id stays in that form, in which it also goes back in `Last-Event-ID`.
+ *
+ * @param onEndpoint Takes the `endpoint` event of legacy HTTP+SSE.
+ */
 export function eventReader(sink: Sink, maxBytes: number, onEndpoint?: (url: string) => void): StreamReader {
-  const decoder = new StringDecoder();
   let fits = true;
   const parser = createParser({
     maxBufferSize: maxBytes,
     onEvent({ event = 'message', data, id }) {
-      if (event === 'endpoint') onEndpoint?.(data);
-      const envelopes = event === 'message' && data !== '' ? envelopesIn(data) : [];
+      const bytes = bytesOf(data);
+      if (event === 'endpoint') onEndpoint?.(bytes.toString());
+      const envelopes = event === 'message' && data !== '' ? envelopesIn(bytes.toString(), bytes) : [];
       // An event with an id and no data primes the client to resume (Transports, Sending Messages).
       if (envelopes.length === 0 && id) sink.event({ id });
       for (const envelope of envelopes)
         sink.event({ envelope, id: envelope === envelopes.at(-1) ? id : undefined });
     },
     onRetry: (retry) => sink.event({ retry }),
-    onComment: (comment) => sink.event({ comment }),
+    onComment: (comment) => sink.event({ comment: bytesOf(comment).toString() }),
     onError({ type }) {
       fits &&= type !== 'max-buffer-size-exceeded';
     },
   });
   return (chunk) => {
-    parser.feed(decoder.write(chunk));
+    parser.feed(chunk.toString('latin1'));
     return fits;
   };
 }
@@ -41,7 +49,7 @@ export function startsLines(chunk: Buffer): boolean {
 
 export function lineReader(sink: Sink, maxBytes: number): StreamReader {
   const lines = new LineSplitter(maxBytes, (line) => {
-    for (const envelope of envelopesIn(line.toString())) sink.event({ envelope });
+    for (const envelope of envelopesIn(line.toString(), line)) sink.event({ envelope });
   });
   return (chunk) => lines.push(chunk);
 }

@@ -3,6 +3,7 @@ import type { Transform } from 'node:stream';
 import type { Dispatcher } from 'undici';
 import { decoderFor, mediaType } from '../../protocol/content.js';
 import { envelopesIn } from '../../protocol/envelope.js';
+import { END_OF_LINE } from '../../protocol/lines.js';
 import { HEADER } from '../../protocol/revisions.js';
 import type { ReplyHead, Sink, UpstreamFlow } from '../pipeline/ports.js';
 import { type HeaderMap, type Refusal, upstreamFailed } from '../pipeline/refusal.js';
@@ -12,7 +13,6 @@ import { eventReader, lineReader, type StreamReader, startsLines, withoutBom } f
 const PASSED_HEADERS = ['www-authenticate', 'retry-after', 'allow'];
 
 const DRAIN_MS = 2000;
-const LINE_FEED = Buffer.from('\n');
 const ABORTED = new Error('aborted');
 
 export interface ReplyOptions {
@@ -155,7 +155,7 @@ export class HttpReply implements Dispatcher.DispatchHandler, UpstreamFlow {
 
   #finish(): void {
     // The last line may lack its line feed.
-    if (this.#stream) this.#read(LINE_FEED);
+    if (this.#stream) this.#read(END_OF_LINE);
     const reading = this.#state === 'reading';
     clearTimeout(this.#drainTimer);
     this.#state = 'ended';

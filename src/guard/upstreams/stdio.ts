@@ -1,7 +1,7 @@
 import type { Readable } from 'node:stream';
 import { Child, type Launch } from '../../net/child.js';
-import { envelopesIn, onOneLine } from '../../protocol/envelope.js';
-import { LineSplitter } from '../../protocol/lines.js';
+import { envelopesIn } from '../../protocol/envelope.js';
+import { LineSplitter, writeLine } from '../../protocol/lines.js';
 import type { Limits } from '../config/limits.js';
 import type { Log } from '../observe/log.js';
 import { type Caller, LOCAL_USER } from '../pipeline/caller.js';
@@ -57,25 +57,16 @@ function connect({ launch, limits, log, onStderr }: StdioOptions, caller: Caller
     events.closed(upstreamFailed('The upstream process ended', cause));
   });
 
-  let unsent = '';
-  const flush = (): void => {
-    if (unsent !== '') stdin.write(unsent);
-    unsent = '';
-  };
   return {
     get congested() {
-      return stdin.writableLength + unsent.length > limits.bufferedBytesPerUser;
+      return stdin.writableLength > limits.bufferedBytesPerUser;
     },
-    // All that arrives in one turn of the event loop goes out in one system call.
-    write({ text }) {
-      if (unsent === '') setImmediate(flush);
-      unsent += `${onOneLine(text)}\n`;
-    },
+    write: (envelope) => writeLine(stdin, envelope),
     pause: () => stdout.pause(),
     resume: () => stdout.resume(),
     close() {
       stopped = true;
-      flush();
+      stdin.uncork();
       stdout.resume();
       return child.stop();
     },

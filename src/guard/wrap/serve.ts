@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import type { Readable, Writable } from 'node:stream';
-import { onOneLine } from '../../protocol/envelope.js';
-import { LineSplitter } from '../../protocol/lines.js';
+import { LineSplitter, writeLine } from '../../protocol/lines.js';
 import { LOCAL_USER } from '../pipeline/caller.js';
 import { Conversation } from '../pipeline/conversation.js';
 import { parseBody } from '../pipeline/parse.js';
@@ -24,16 +23,15 @@ export async function serveStdio(pipeline: Pipeline, { input, output, signal }: 
   const ended = new Promise<Ending>((resolve) => {
     end = resolve;
   });
-  const write = (text: string): boolean => output.write(`${onOneLine(text)}\n`);
   const conversation = new Conversation(
     pipeline,
     { principal: LOCAL_USER, headers: {} },
-    { write, lost: () => end('server-lost') },
+    { write: (message) => writeLine(output, message), lost: () => end('server-lost') },
   );
   const lines = new LineSplitter(limits.requestBytes, (line) => {
     const text = line.toString().trim();
     const body = text === '' ? [] : parseBody(text, limits);
-    if (body instanceof Refusal) write(body.responseText());
+    if (body instanceof Refusal) writeLine(output, body.response());
     else conversation.receive(body);
   });
   input.on('data', (chunk: Buffer) => lines.push(chunk) || end('line-too-long'));
@@ -51,5 +49,6 @@ export async function serveStdio(pipeline: Pipeline, { input, output, signal }: 
   input.destroy();
   await conversation.close();
   await pipeline.close();
+  output.uncork();
   return ending;
 }
