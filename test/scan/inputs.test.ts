@@ -289,6 +289,25 @@ describe('files as people paste and save them', () => {
     expect(errorsOf(report)[0].message).toContain('does not load it');
   });
 
+  it('reads the servers that a client keeps one level down', async () => {
+    const report = await scanFile('.kiro/settings/mcp.json', { ...config('a'), powers: config('b') });
+    expect([namesOf(report), errorsOf(report)]).toEqual([['a', 'b'], []]);
+  });
+
+  it('checks a WebSocket entry', async () => {
+    const report = await scanEntry({ type: 'ws', url: 'ws://mcp.example.com' });
+    expect([failuresOf(report), errorsOf(report)]).toEqual([['plain-http medium'], []]);
+  });
+
+  it('reads a setting of VS Code that is written as nested objects', async () => {
+    const settings = { chat: { tools: { global: { autoApprove: true } } } };
+    const report = await scanFolder({
+      '.vscode/settings.json': settings,
+      '.vscode/mcp.json': { servers: { a: GOOD } },
+    });
+    expect(failuresOf(report)).toEqual(['auto-approve high']);
+  });
+
   it('reads a nested transport, and a runner that is a Python module', async () => {
     const report = await scanEntry({
       transport: { type: 'stdio', command: 'python3', args: ['-m', 'pipx', 'run', 'notes'] },

@@ -88,7 +88,12 @@ const FILE_RULES: Partial<Record<ClientId, (root: Node, hasServers: boolean) => 
   cursor: (root) => named(root.at('mcpAllowlist').children(), COLON_RULE),
   vscode: (root) =>
     [root, root.at('settings')].flatMap((settings) =>
-      when(settings.first('chat.tools.global.autoApprove', 'chat.tools.autoApprove'), true),
+      ['chat.tools.global.autoApprove', 'chat.tools.autoApprove'].flatMap((label) =>
+        // A setting may also be written as nested objects.
+        [settings.at(label), settings.at(...label.split('.'))].flatMap((node) =>
+          when(node, true, { label: `${label}: true` }),
+        ),
+      ),
     ),
   zed,
   goose,

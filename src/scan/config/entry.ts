@@ -40,7 +40,9 @@ function transportOf(
   const declared = declaredTransport(node);
   const isLocal = entry.command.length > 0;
   if (!declared && node.at('type').exists) {
-    complain(node.at('type'), 'has a type that is none of stdio, http and sse');
+    // WebSocket is no transport of the specification, but some clients have it, and its URL is still checked.
+    if (!(entry.url && /^(?:ws|websocket)$/i.test(`${node.at('type').value}`)))
+      complain(node.at('type'), 'has a type that is none of stdio, http and sse');
     return 'unknown';
   }
   if (!isLocal && !entry.url) {

@@ -52,6 +52,10 @@ export function sectionsOf(root: Node, known: ClientId | undefined, lenient: boo
       .children()
       .filter(({ key }) => key.endsWith('.mcpServers'))
       .map((node): Section => ({ node, client: 'unknown' })),
+    // A client may keep more servers one level down, as Kiro does under `powers`.
+    ...(known ? root.children() : [])
+      .filter(({ key }) => key !== 'mcpServers')
+      .map((holder): Section => ({ node: holder.at('mcpServers'), client: 'unknown' })),
     { node: root.at('mcp_servers'), client: 'codex' },
     { node: root.at('context_servers'), client: 'zed' },
     { node: root.at('mcp.servers'), client: 'vscode' },
