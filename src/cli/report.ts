@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { visible, visibleJson } from '../base/visible.js';
 import type { Severity } from '../findings/result.js';
+import { inertJson } from '../report/log-commands.js';
 import { type ReviewedReport, reviewedExitCode } from '../report/reviewed.js';
 import { addOutputOptions, failOnOption, type OutputOptions } from './report-options.js';
 import { terminalOptions } from './terminal.js';
@@ -99,7 +100,7 @@ async function compare(
   const [earlier, later] = [await load(first), await load(second)];
   const comparison = (await import('../report/compare.js')).compareReports(earlier, later);
   if (format === 'json') {
-    console.log(visibleJson({ schemaVersion: 1, ...comparison }));
+    process.stdout.write(inertJson(visibleJson({ schemaVersion: 1, ...comparison })));
   } else {
     const show =
       format === 'markdown'

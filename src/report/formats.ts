@@ -1,4 +1,5 @@
 import { visibleJson } from '../base/visible.js';
+import { inertJson } from './log-commands.js';
 import type { ReviewedReport } from './reviewed.js';
 import type { TerminalOptions } from './terminal/screen.js';
 
@@ -18,7 +19,7 @@ export const FORMATS = {
     names: /\.(txt|log)$/i,
     load: async () => (await import('./terminal/report.js')).renderTerminal,
   },
-  json: { names: /(?<!\.sarif)\.json$/i, load: async () => (report) => `${visibleJson(report)}\n` },
+  json: { names: /(?<!\.sarif)\.json$/i, load: async () => (report) => inertJson(visibleJson(report)) },
   sarif: { names: /\.(sarif|json)$/i, load: async () => (await import('./formats/sarif.js')).renderSarif },
   junit: { names: /\.xml$/i, load: async () => (await import('./formats/junit.js')).renderJunit },
   tap: { names: /\.tap$/i, load: async () => (await import('./formats/tap.js')).renderTap },

@@ -1,4 +1,7 @@
 import { visible } from '../base/visible.js';
+import { LOG_COMMAND } from './log-commands.js';
+
+const reference = (char: string): string => `&#${char.charCodeAt(0)};`;
 
 /**
  * Makes any text safe in HTML and XML, between tags and inside double quotes. What XML 1.0 cannot hold
@@ -7,5 +10,6 @@ import { visible } from '../base/visible.js';
 export function escapeMarkup(text: string): string {
   return visible(text)
     .replace(/[\ufffe\uffff]/g, '\ufffd')
-    .replace(/[&<>"]/g, (char) => `&#${char.charCodeAt(0)};`);
+    .replace(/[&<>"]/g, reference)
+    .replace(LOG_COMMAND, reference);
 }

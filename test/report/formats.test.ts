@@ -189,3 +189,15 @@ describe('Markdown', () => {
     expect(codeBlock(['```'])).toBe('````text\n```\n````');
   });
 });
+
+describe('printed in a CI log', () => {
+  const text = '::stop-commands::x\n ::error::y ##[error]z ###vso[task.complete]';
+
+  it.each(FORMAT_NAMES)('%s gives the runner no command', async (format) => {
+    expect(await render(format, hostileReport(text))).not.toMatch(/^\s*::[a-z]|##(vso)?\[/m);
+  });
+
+  it('JSON still holds the text', async () => {
+    expect(JSON.parse(await render('json', hostileReport(text))).results[0].subject).toBe(text);
+  });
+});

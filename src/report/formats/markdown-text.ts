@@ -1,4 +1,4 @@
-import { visible } from '../../base/visible.js';
+import { inert } from '../log-commands.js';
 
 /** More backticks than any run in the text, so that the text cannot close its own span or fence. */
 function fenceFor(text: string, least: number): string {
@@ -6,14 +6,14 @@ function fenceFor(text: string, least: number): string {
 }
 
 export function code(text: string): string {
-  const shown = visible(text) || ' ';
+  const shown = inert(text) || ' ';
   const fence = fenceFor(shown, 1);
   const pad = fence.length > 1 ? ' ' : '';
   return fence + pad + shown + pad + fence;
 }
 
 export function codeBlock(lines: readonly string[]): string {
-  const text = lines.map(visible).join('\n');
+  const text = lines.map(inert).join('\n');
   const fence = fenceFor(text, 3);
   return `${fence}text\n${text}\n${fence}`;
 }
@@ -32,7 +32,7 @@ function plain(text: string): string {
 
 /** A sentence that may hold a server's text. Words in backticks stay code, and nothing else is markup. */
 export function inline(text: string): string {
-  return visible(text)
+  return inert(text)
     .split(/(?<![^\s(])`([^`]+)`(?!`)/)
     .map((part, at) => (at % 2 === 1 ? code(part) : plain(part)))
     .join('')

@@ -7,6 +7,7 @@ import type { Location, Severity } from '../../findings/result.js';
 import { transcriptOf } from '../evidence-text.js';
 import type { RenderOptions } from '../formats.js';
 import { groupBy } from '../group.js';
+import { inertJson } from '../log-commands.js';
 import { worstFirst } from '../outline.js';
 import { acceptanceOf, type Finding, type ReviewedReport, reviewedExitCode } from '../reviewed.js';
 import { checkFacts, checkProse, noteText, subjectOf } from '../wording.js';
@@ -125,5 +126,5 @@ export function renderSarif(report: ReviewedReport, { sarifAnchor }: RenderOptio
       },
     ],
   };
-  return `${visibleJson(log)}\n`;
+  return inertJson(visibleJson(log));
 }

@@ -1,6 +1,7 @@
 import picocolors from 'picocolors';
 import { visible } from '../../base/visible.js';
 import type { Severity } from '../../findings/result.js';
+import { withoutLogCommands } from '../log-commands.js';
 import type { Fact } from '../wording.js';
 
 export interface TerminalOptions {
@@ -24,8 +25,6 @@ export const SEVERITY_STYLES: Record<Severity, Style> = {
 
 const WIDE =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u303f\uff01-\uff60]/gu;
-/** CI runners obey such text in a log: `::error::`, `##[error]`, `##vso[task.complete]`. */
-const LOG_COMMAND = /:(?=:[a-z])(?<=^\s*:)|#(?=#(?:vso)?\[)/gi;
 const MIN_TEXT_COLUMNS = 16;
 
 function columnsOf(text: string): number {
@@ -111,6 +110,6 @@ export class Screen {
       }
       row += this.#paint(run, style);
     }
-    return [...rows, row.trimEnd()].map((text) => text.replace(LOG_COMMAND, '$&\\'));
+    return [...rows, row.trimEnd()].map(withoutLogCommands);
   }
 }
