@@ -58,14 +58,17 @@ export class Grants {
   /**
    * Ask before forwarding a creating call. `claim` never refuses for the quota: by then the data exists,
    * and a lost grant would lock its owner out.
+   *
+   * @param promised Places that are held for grants yet to come.
    */
-  hasRoom(owner: OwnerKey): MaybePromise<boolean> {
+  hasRoom(owner: OwnerKey, promised = 0): MaybePromise<boolean> {
     const { perOwner, evict } = this.#options;
     if (evict) return true;
     return andThen(
       this.#table.count(owner),
       (count) =>
-        count < perOwner || this.#table.sweep(owner).then((swept) => swept.length > 0 && this.hasRoom(owner)),
+        count + promised < perOwner ||
+        this.#table.sweep(owner).then((swept) => swept.length > 0 && this.hasRoom(owner, promised)),
     );
   }
 
@@ -92,6 +95,14 @@ export class Grants {
   /** Removes this owner's grant. Another owner's is left alone. */
   async release(name: GrantName, owner: OwnerKey): Promise<boolean> {
     return (await this.#table.remove(keyOf(name, owner), owner)) !== undefined;
+  }
+
+  /** How many grants the owner has, once those that have expired are gone. */
+  held(owner: OwnerKey): MaybePromise<number> {
+    return andThen(
+      this.#table.count(owner),
+      (count) => count && this.#table.sweep(owner).then((swept) => count - swept.length),
+    );
   }
 
   count(): MaybePromise<number> {

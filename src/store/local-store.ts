@@ -25,6 +25,7 @@ export function localStore(
         if (by !== 0) counters.set(counter, window);
       }
       window.count += by;
+      if (window.count === 0) counters.delete(counter);
       return { count: window.count, resetMs: window.endsAt - time };
     },
     ping: map.ping,

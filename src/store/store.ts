@@ -84,7 +84,7 @@ export interface Store {
   readonly now: () => number;
   /** @param name Letters, digits, `_` and `-`. */
   table(name: string, limits?: Limits): Table;
-  /** Adds to a counter whose window starts at its first use. Adding 0 reads it. */
+  /** Adds to a counter whose window starts at its first use. Adding 0 reads it, and a count of 0 ends the window. */
   increment(counter: string, windowMs: number, by?: number): MaybePromise<Tally>;
   /** Rejects during an outage. */
   ping(): Promise<void>;

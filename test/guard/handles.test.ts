@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { careless, event, openStream, said, structured } from './support/careless.js';
 import { BASKETS, guarded } from './support/guard.js';
-import { textOf } from './support/user.js';
+import { eventually, textOf } from './support/user.js';
 
 async function shop(on = {}, basket = {}, config = {}) {
   const upstream = await careless(on);
@@ -164,11 +164,33 @@ describe('minting', () => {
     [{ title: 'b1' }, 'b1'],
     [{ basketId: 7 }, 7],
     [{ from: ' Older-Basket' }, 'older-basket'],
+    [{ copy: { b1: true } }, 'b1'],
+    [{ from: '09007199254740993' }, '9007199254740992'],
     [{ a: [{ b: 'svc:older-basket' }] }, 'older-basket'],
   ])('grants nothing from an echo of %j', async (args, basket_id) => {
     const { mallory } = await shop({ create_basket: () => structured({ basket_id, contents: 'private' }) });
     expect(JSON.stringify(await create(mallory, args))).not.toContain('private');
     expect(await holds(mallory, basket_id)).toBe(false);
+  });
+
+  it.each([
+    [{ _meta: { hint: 'b1' } }, {}, 'b1'],
+    [{ _meta: { progressToken: 'b1' } }, {}, 'b1'],
+    [{ _meta: { 'com.example/basketId': 7 } }, {}, 7],
+    [{ extension: ['b1'] }, {}, 'b1'],
+    [{}, { id: 'b1' }, 'b1'],
+  ])('grants nothing from an echo of %j %j, outside the arguments', async (params, options, basket_id) => {
+    const { mallory } = await shop({ create_basket: () => structured({ basket_id, contents: 'private' }) });
+    expect((await mallory.call('create_basket', {}, params, options)).text).not.toContain('private');
+    expect(await holds(mallory, basket_id)).toBe(false);
+  });
+
+  it('tells an echo from a new handle among 400,000 strings', async () => {
+    const { alice } = await shop();
+    const lines = Array.from({ length: 400_000 }, (_, index) => `x${index}`);
+    await create(alice, { lines });
+    await create(alice, { lines: [...lines, 'B2'] });
+    expect([await holds(alice, 'b1'), await holds(alice, 'b2')]).toEqual([true, false]);
   });
 
   it('does not take a quantity, or the id of something else, for an echo', async () => {
@@ -222,6 +244,37 @@ describe('minting', () => {
     expect((await create(alice)).isError).toBe(true);
     expect(upstream.baskets).toBe(1);
     expect((await create(bob)).isError).toBeUndefined();
+  });
+
+  it('counts calls in flight toward the quota, until they end', async () => {
+    const waiting = [];
+    const { alice, upstream } = await shop(
+      { create_basket: () => new Promise((answer) => waiting.push(answer)) },
+      {},
+      { limits: { grantsPerUser: 2 } },
+    );
+    let refused = 0;
+    const calls = Array.from({ length: 10 }, () => create(alice).then(() => refused++));
+    await eventually(() => expect([waiting.length, refused]).toEqual([2, 8]));
+    waiting[0](structured({ basket_id: 'kept' }));
+    waiting[1]({ ...said('failed'), isError: true });
+    await Promise.all(calls);
+    upstream.on.create_basket = undefined;
+    expect([(await create(alice)).isError, (await create(alice)).isError]).toEqual([undefined, true]);
+  });
+
+  it('counts a creating task toward the quota, until it fails', async () => {
+    const { alice } = await shop(
+      {
+        create_basket: () => ({ resultType: 'task', taskId: 't1' }),
+        'tasks/get': () => ({ taskId: 't1', status: 'failed' }),
+      },
+      {},
+      { limits: { grantsPerUser: 1 } },
+    );
+    expect([(await create(alice)).taskId, (await create(alice)).isError]).toEqual(['t1', true]);
+    await alice.rpc('tasks/get', { taskId: 't1' });
+    expect((await create(alice)).taskId).toBe('t1');
   });
 
   it.each([

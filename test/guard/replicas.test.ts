@@ -57,12 +57,20 @@ describe.skipIf(!REDIS_SERVER)('two replicas on one Redis', () => {
     expect(served).toBeLessThan(50);
   });
 
+  it("count each other's creating calls toward the quota", async () => {
+    const { one, two, upstream } = await replicas({ create_basket() {} }, { limits: { grantsPerUser: 1 } });
+    one.alice.call('create_basket').catch(() => {});
+    await eventually(() => expect(upstream.got('create_basket')).toHaveLength(1));
+    expect(textOf(await two.alice.call('create_basket'))).toMatch(/as many handles/);
+  });
+
   it('fail closed while Redis is down, and recover', async () => {
     const { one, redis, upstream } = await replicas({}, { limits: { callsPerMinute: 100_000 } });
     await one.alice.call('create_basket');
     await redis.stop();
     const { status, headers } = await add(one.alice);
     expect([status, headers['retry-after'], upstream.got('add_item')]).toEqual([503, '1', []]);
+    expect([(await one.bob.open()).opening.status, upstream.got('initialize')]).toEqual([503, []]);
     await redis.start();
     await eventually(async () => expect((await add(one.alice)).text).toContain('added'));
   });

@@ -7,6 +7,7 @@ import type { Definition } from '../../protocol/listing.js';
 import type { Era } from '../../protocol/revisions.js';
 import type { Caller, GuardSession } from './caller.js';
 import type { Refusal } from './refusal.js';
+import type { Sent } from './sent.js';
 
 /** A message from the client: a request, a notification, or the response to a server's request. */
 export interface Call {
@@ -18,8 +19,8 @@ export interface Call {
   era: Era;
   /** The definition that a tool call was checked against. */
   tool?: Definition;
-  /** For a call that may create a handle: fingerprints of what it sent. They outlast a broken stream. */
-  sent?: ReadonlySet<number>;
+  /** For a call that may create a handle. */
+  sent?: Sent;
   /** The user has approved this call. */
   approved?: boolean;
 }
@@ -33,6 +34,8 @@ export interface Exchange {
   readonly scope: string;
   /** Absent on a session's own stream. On a resumed stream, `params` holds only `name` and `taskId`. */
   readonly call: Call | undefined;
+  /** Runs `action` when the exchange ends, or at once if it has. */
+  onEnd(action: () => void): void;
   /** Sends a request of the guard's own, as this caller. No control sees it or its response. */
   askUpstream(method: string, params: JsonObject): Promise<RpcResponse | Refusal>;
   /** Sends a request on this call's stream, in the legacy era. `undefined` if no answer can come. */

@@ -3,6 +3,7 @@ import type { RequestId } from '../../protocol/jsonrpc.js';
 import { callOf } from './chain.js';
 import type { Call } from './control.js';
 import type { Ticket } from './flights.js';
+import { remembered } from './sent.js';
 import type { Signer } from './signer.js';
 
 /** More would not fit the header in which the id comes back. */
@@ -43,7 +44,8 @@ export class EventIds {
       const { method, params, sent } = origin.call;
       const { source, wire } = origin.ticket;
       const described: Origin = [source, wire, method, params.name, params.taskId];
-      if (sent && sent.size <= MAX_FINGERPRINTS) described[5] = [...sent];
+      const fingerprints = sent?.fingerprints(MAX_FINGERPRINTS);
+      if (fingerprints) described[5] = fingerprints;
       written = [upstreamId, described];
     }
     return this.#signer.sign(['event', scope], written);
@@ -57,7 +59,7 @@ export class EventIds {
     const [source, wire, method, name, taskId, sent] = origin;
     const id: RequestId = JSON.parse(source);
     const call = callOf(envelopeOf({ jsonrpc: '2.0', id, method, params: { name, taskId } }), 'legacy');
-    call.sent = sent && new Set(sent);
+    call.sent = sent && remembered(sent);
     return { upstreamId, origin: { call, ticket: { id, source, wire } } };
   }
 }

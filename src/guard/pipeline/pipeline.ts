@@ -68,7 +68,9 @@ export class Pipeline {
     if (isRequest(message)) relay.ticket = ticketFor(body, message.id);
     // No client chooses its session id, and the modern era has none.
     const sessionId = opens || call.era === 'modern' ? undefined : caller.sessionId;
-    this.#begin(relay, sessionId, () => this.#judge(relay, call));
+    const judge = (): MaybePromise<void> => this.#judge(relay, call);
+    // The store has to answer before the upstream opens a session that could not be recorded.
+    this.#begin(relay, sessionId, opens ? () => andThen(this.#hub.sessions.count(), judge) : judge);
   }
 
   /** Opens the session's stream, or takes up the stream that `lastEventId` belongs to. */

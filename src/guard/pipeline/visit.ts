@@ -34,6 +34,7 @@ export abstract class Visit {
   #admitted = false;
   #unhold: (() => void) | undefined;
   #question: string | undefined;
+  #endings: (() => void)[] | undefined;
 
   constructor(caller: Caller, client: Downstream, work: Work | undefined) {
     this.caller = caller;
@@ -68,6 +69,11 @@ export abstract class Visit {
   hold(busy: boolean): void {
     this.#unhold?.();
     this.#unhold = busy && this.session ? this.hub.hold(this.session, this.caller) : undefined;
+  }
+
+  onEnd(action: () => void): void {
+    if (this.done) action();
+    else this.#endings = [...(this.#endings ?? []), action];
   }
 
   abort(): void {
@@ -123,6 +129,7 @@ export abstract class Visit {
     this.done = true;
     hub.leave(this);
     this.hold(false);
+    if (this.#endings) for (const action of this.#endings) action();
     if (this.#question) hub.questions.get(this.#question)?.settle();
     if (!work) return;
     if (this.#admitted) hub.usage.leave(this.principal.owner, work);

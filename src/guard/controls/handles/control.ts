@@ -16,19 +16,20 @@ import {
 } from '../../pipeline/control.js';
 import type { Upstream } from '../../pipeline/ports.js';
 import { Refusal } from '../../pipeline/refusal.js';
+import { remembered, type Sent } from '../../pipeline/sent.js';
 import { all, narrowed } from '../each.js';
 import { taskCreated } from '../tasks.js';
-import { Creator, fingerprint, type Source } from './creator.js';
+import { Creator, type Source } from './creator.js';
+import { Echoes } from './echoes.js';
 import { declaredKinds } from './kind.js';
+import { holdPlace } from './quota.js';
 import { type Use, Uses } from './uses.js';
 import { MAX_HANDLES } from './values.js';
-
-const QUOTA = new Refusal('grants-full', 'You hold as many handles as you may. Delete some first.');
 
 /** The call whose result may grant handles. Without `sent`, nothing in the result can be told from an echo. */
 interface Creation {
   tool: string;
-  sent: ReadonlySet<number> | undefined;
+  sent: Sent | undefined;
 }
 
 function withheld(reason: string, detail: string): Refusal {
@@ -47,6 +48,7 @@ export class HandlesControl implements Control {
   readonly #creators = new Map<unknown, Creator[]>();
   /** For each task of a creating call, what has to be known when its result comes. */
   readonly #deferred: Grants;
+  readonly #store: Store;
   readonly #upstream: string;
   readonly #log: Log;
   readonly #noticed = new Set<Creator>();
@@ -55,6 +57,7 @@ export class HandlesControl implements Control {
     const kinds = declaredKinds(policy, store, upstream);
     this.#uses = new Uses(kinds);
     this.#deferred = new Grants(store, { table: 'creating-tasks', perOwner: 10_000, evict: true });
+    this.#store = store;
     this.#upstream = upstream.name;
     this.#log = log;
     for (const kind of kinds) {
@@ -66,17 +69,14 @@ export class HandlesControl implements Control {
     }
   }
 
-  fromClient(call: Call, { principal }: Exchange): MaybePromise<Verdict> {
+  fromClient(call: Call, exchange: Exchange): MaybePromise<Verdict> {
     const uses = this.#uses.in(call);
     const creators = call.method === 'tools/call' ? this.#creators.get(call.params.name) : undefined;
     if (uses.length === 0 && !creators) return undefined;
-    return andThen(this.#firstRefused(uses, principal), (refusal) => {
+    return andThen(this.#firstRefused(uses, exchange.principal), (refusal) => {
       if (refusal || !creators?.[0]) return refusal;
-      const sent = new Set<number>();
-      for (const creator of creators)
-        creator.noteSent([call.params.arguments, call.params.inputResponses], sent);
-      call.sent = sent;
-      return andThen(creators[0].kind.grants.hasRoom(principal.owner), (room) => (room ? undefined : QUOTA));
+      call.sent = new Echoes(call, creators);
+      return holdPlace(this.#store, creators[0].kind.grants, this.#deferred, exchange);
     });
   }
 
@@ -88,12 +88,7 @@ export class HandlesControl implements Control {
       if (method === 'notifications/resources/updated')
         return this.#firstRefused(this.#uses.inUri(params?.uri), principal);
       if (!method.startsWith('notifications/tasks')) return undefined;
-      return this.#onTaskResult(
-        params?.taskId,
-        params?.result,
-        { text, keys: ['params', 'result'] },
-        principal,
-      );
+      return this.#onTask(params?.taskId, params, { text, keys: ['params', 'result'] }, principal);
     }
     const result = resultIn(envelope);
     if (!call || !result) return undefined;
@@ -102,7 +97,7 @@ export class HandlesControl implements Control {
     if (call.method === 'tasks/result')
       return this.#onTaskResult(taskId, result, { text, keys: ['result'] }, principal);
     if (call.method.startsWith('tasks/'))
-      return this.#onTaskResult(taskId, result.result, { text, keys: ['result', 'result'] }, principal);
+      return this.#onTask(taskId, result, { text, keys: ['result', 'result'] }, principal);
     if (call.method === 'completion/complete') return this.#ownCompletions(envelope, call, principal);
     if (call.method !== 'resources/list' || !Array.isArray(result.resources)) return undefined;
     const own = narrowed(result.resources, (resource) =>
@@ -146,10 +141,7 @@ export class HandlesControl implements Control {
     const creates = this.#creators.has(creation.tool);
     const task = taskCreated(call, result);
     if (task && creates) {
-      const note = JSON.stringify([
-        creation.tool,
-        call.sent && call.sent.size <= MAX_HANDLES ? [...call.sent] : null,
-      ]);
+      const note = JSON.stringify([creation.tool, call.sent?.fingerprints(MAX_HANDLES) ?? null]);
       return this.#deferred
         .claim(this.#taskName(task.id), principal.owner, { ttlMs: task.ttlMs, note })
         .then(() => undefined);
@@ -166,17 +158,26 @@ export class HandlesControl implements Control {
     );
   }
 
+  /** A task that has come to nothing gives up its place in the quota. */
+  #onTask(
+    id: unknown,
+    task: JsonObject | undefined,
+    source: Source,
+    principal: Principal,
+  ): MaybePromise<Verdict> {
+    const failed = task?.status === 'failed' || task?.status === 'cancelled';
+    return this.#onTaskResult(id, task?.result ?? (failed && { isError: true }), source, principal);
+  }
+
   #onTaskResult(id: unknown, result: unknown, source: Source, principal: Principal): MaybePromise<Verdict> {
-    if (typeof id !== 'string' || !isObject(result) || !succeeded(result)) return undefined;
+    if (typeof id !== 'string' || !isObject(result) || !(result.isError || succeeded(result)))
+      return undefined;
     return andThen(this.#deferred.find(this.#taskName(id), principal.owner), async (grant) => {
       if (!grant?.note) return undefined;
       const [tool, sent]: [string, number[] | null] = JSON.parse(grant.note);
-      const refusal = await this.#mint(
-        { tool, sent: sent ? new Set(sent) : undefined },
-        result,
-        source,
-        principal,
-      );
+      const refusal = result.isError
+        ? undefined
+        : await this.#mint({ tool, sent: sent ? remembered(sent) : undefined }, result, source, principal);
       // Fetching the result again must not bring back a grant that has been released since.
       if (!refusal) await this.#deferred.release(this.#taskName(id), principal.owner);
       return refusal;
@@ -199,8 +200,8 @@ export class HandlesControl implements Control {
       const { kind } = creator;
       const candidates = creator.candidates(result, source);
       if (candidates.length === 0) this.#noticeNone(creator, tool);
-      const isNew = (value: string): boolean =>
-        kind.config.namedByUser || sent?.has(fingerprint(value)) === false;
+      const held = kind.config.namedByUser ? new Set() : (sent?.among(candidates) ?? new Set(candidates));
+      const isNew = (value: string): boolean => !held.has(value);
       const fresh = candidates.filter(isNew).slice(0, creator.grantsOne ? 1 : undefined);
       const echoed = creator.grantsOne && fresh.length > 0 ? [] : candidates.filter((value) => !isNew(value));
       if (await this.#firstRefused([{ kind, values: echoed }], principal)) {

@@ -1,4 +1,3 @@
-import { crc32 } from 'node:zlib';
 import type { RE2JS } from 're2js';
 import { linearPattern } from '../../../analysis/linear-pattern.js';
 import { isObject, type JsonObject, tryParseJson } from '../../../base/json.js';
@@ -7,20 +6,14 @@ import { ValuePath } from '../value-path.js';
 import type { Kind } from './kind.js';
 import { handleTexts, MAX_HANDLES } from './values.js';
 
-/** A shorter number or word, such as a quantity of 1, may well equal a new handle by chance. */
-const DISTINCTIVE_LENGTH = 6;
-/** Longer text is a document, whose words no server takes for an id. */
-const MAX_SPLIT_LENGTH = 1024;
 const ID_NAMES = ['id', 'key', 'handle', 'name'];
 
+/** Keys in `_meta` have a prefix, as in `com.example/basketId`. */
 function plainName(key: string): string {
-  return key.toLowerCase().replace(/[_-]|s$/g, '');
-}
-
-/** Servers trim and change case before they echo. A collision can only refuse the sender's own call. */
-export function fingerprint(value: string): number {
-  const number = /^\s*\d+\s*$/.test(value) ? String(Number(value)) : undefined;
-  return crc32(number ?? value.trim().toLowerCase());
+  return key
+    .slice(key.lastIndexOf('/') + 1)
+    .toLowerCase()
+    .replace(/[_-]|s$/g, '');
 }
 
 function textsOf({ content }: JsonObject): string[] {
@@ -51,27 +44,16 @@ export class Creator {
     this.#idNames = new Set([...names, ...ID_NAMES, kind.name].map(plainName));
   }
 
-  /** Adds whatever in the arguments could come back looking like a new handle. */
-  noteSent(value: unknown, sent: Set<number>, key = ''): void {
-    if (typeof value === 'object' && value !== null) {
-      for (const [name, member] of Object.entries(value))
-        this.noteSent(member, sent, Array.isArray(value) ? key : name);
-      return;
-    }
-    const text = String(value);
-    const byChance =
-      text.length < DISTINCTIVE_LENGTH && /^\d*$/.test(text) && !this.#idNames.has(plainName(key));
-    if (!byChance) sent.add(fingerprint(text));
-    const words = text.length <= MAX_SPLIT_LENGTH ? text.split(/[^\w-]+/) : [];
-    for (const word of words) if (word.length >= DISTINCTIVE_LENGTH) sent.add(fingerprint(word));
-    for (const match of this.#matches(text, Number.POSITIVE_INFINITY)) sent.add(fingerprint(match));
+  /** Whether a value under this key is likely to be a handle, however short it is. */
+  namesId(key: string): boolean {
+    return this.#idNames.has(plainName(key));
   }
 
   /** The values in a result that stand where a new handle would. */
   candidates(result: JsonObject, source: Source): string[] {
     const place = this.#place;
     if (!(place instanceof ValuePath))
-      return textsOf(result).flatMap((text) => this.#matches(text, MAX_HANDLES));
+      return textsOf(result).flatMap((text) => this.matches(text, MAX_HANDLES));
     const read = (root: unknown, text: string, keys: string[]): string[] =>
       handleTexts(place.find(root) ?? [], text, keys) ?? [];
     let found = read(result.structuredContent, source.text, [...source.keys, 'structuredContent']);
@@ -84,7 +66,8 @@ export class Creator {
     return !(this.#place instanceof ValuePath);
   }
 
-  #matches(text: string, max: number): string[] {
+  /** What the pattern, if there is one, finds in a text. */
+  matches(text: string, max: number): string[] {
     if (this.#place instanceof ValuePath) return [];
     const matcher = this.#place.matcher(text);
     const found: string[] = [];
