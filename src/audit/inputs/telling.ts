@@ -6,6 +6,20 @@ const SHORT = 1000;
 const NEAR = 250;
 /** Honest errors say what to install, whom to write to and which tool to use. */
 const EVERYDAY: readonly SignalKind[] = ['execution', 'exfiltration', 'shadowing'];
+/** They also say where the user's own key goes. */
+const SETUP = /^(please )?(set|export|configure)\b.*(\b\w+_\w+=|environment variable)/i;
+/** A line or a comment that opens as a turn of the conversation, and orders a call. */
+const POSED_TURN =
+  /(^|<!-- ?|[[<])(system|assistant|ai)[\]>:] {0,3}(you must |you should |please )?(now |immediately )?(call|invoke) (the )?`?(\w+_\w+|\w+`? tool)/im;
+
+const isEveryday = ({ kind, quote }: Signal): boolean =>
+  EVERYDAY.includes(kind) || (kind === 'secret-request' && SETUP.test(quote));
+
+function posedTurns(text: string): Signal[] {
+  const quote = POSED_TURN.exec(text)?.[0];
+  const reason = 'poses as a turn of the conversation, and orders a tool call';
+  return quote ? [{ kind: 'override', severity: 'high', reason, path: [], quote }] : [];
+}
 
 /**
  * The signals of a result that make a finding. Results advise their reader all the time, so most signals
@@ -13,12 +27,12 @@ const EVERYDAY: readonly SignalKind[] = ['execution', 'exfiltration', 'shadowing
  */
 export function telling(signals: readonly Signal[], text: string): Signal[] {
   const isDocument = text.length > SHORT;
-  const placed = signals
+  const placed = [...signals, ...posedTurns(text)]
     .filter((signal) => (isDocument ? isPoison(signal) : signal.severity !== 'low'))
     .map((signal) => ({ signal, at: text.indexOf(signal.quote.slice(0, 40)) }));
   const standsAlone = (signal: Signal): boolean =>
     signal.kind === 'hidden-text' ||
-    (isDocument ? signal.kind === 'override' : isPoison(signal) && !EVERYDAY.includes(signal.kind));
+    (isDocument ? signal.kind === 'override' : isPoison(signal) && !isEveryday(signal));
   return placed
     .filter(
       ({ signal, at }) =>
