@@ -1,4 +1,3 @@
-import { createRequire } from 'node:module';
 import type * as TreeSitter from '@vscode/tree-sitter-wasm';
 import { type Position, positionsIn } from '../../../analysis/documents/positions.js';
 import { BulwarkError } from '../../../base/errors.js';
@@ -10,6 +9,7 @@ import type { Dialect, Language } from './languages.js';
 import type { Node } from './node.js';
 import { PYTHON } from './python.js';
 import { RUBY } from './ruby.js';
+import { Cursor, loadLanguage } from './runtime.js';
 import { type Adapter, type Source, Syntax } from './syntax.js';
 
 export interface SourceFile {
@@ -43,9 +43,6 @@ const ADAPTERS: Record<Language, Adapter> = {
   csharp: CSHARP,
 };
 
-const require = createRequire(import.meta.url);
-const treeSitter: typeof TreeSitter = require('@vscode/tree-sitter-wasm');
-
 interface Grammar {
   parser: TreeSitter.Parser;
   /** By type id. A leaf is a named node whose children, if any, are of no use. */
@@ -53,15 +50,11 @@ interface Grammar {
 }
 
 const grammars = new Map<string, Promise<Grammar>>();
-let started: Promise<void> | undefined;
 
 async function loadGrammar({ grammar, language: name }: Dialect): Promise<Grammar> {
-  started ??= treeSitter.Parser.init();
-  await started;
-  const wasm = require.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`);
-  const language = await treeSitter.Language.load(wasm);
+  const { parser, language } = await loadLanguage(grammar);
   return {
-    parser: new treeSitter.Parser().setLanguage(language),
+    parser,
     roles: Array.from(language.types, (type, id) => {
       if (!language.nodeTypeIsNamed(id)) return 'token';
       return LEAF.test(type) || ADAPTERS[name].opaque.has(type) ? 'leaf' : 'parent';
@@ -77,7 +70,9 @@ function copyTree(
   source: Source,
   comments: Syntax[],
 ): Syntax {
-  const cursor = tree.walk();
+  const { types, fields } = tree.language;
+  const root = new Syntax(source, tree.rootNode.type, null, 0, source.text.length);
+  const cursor = new Cursor(tree);
   const copyChildren = (parent: Syntax, depth: number): void => {
     if (depth > MAX_DEPTH)
       throw new BulwarkError(
@@ -86,20 +81,19 @@ function copyTree(
       );
     if (!cursor.gotoFirstChild()) return;
     do {
-      const id = cursor.nodeTypeId;
-      const type = tree.language.types[id] ?? 'ERROR';
+      const id = cursor.typeId;
+      const type = types[id] ?? 'ERROR';
       if (roles[id] === 'token') {
         parent.token = type;
         continue;
       }
-      const child = new Syntax(source, type, cursor.currentFieldName, cursor.startIndex, cursor.endIndex);
+      const child = new Syntax(source, type, fields[cursor.fieldId] ?? null, cursor.start, cursor.end);
       (type === 'comment' ? comments : parent.children).push(child);
       if (roles[id] !== 'leaf') copyChildren(child, depth + 1);
     } while (cursor.gotoNextSibling());
     cursor.gotoParent();
   };
   try {
-    const root = new Syntax(source, cursor.nodeType, null, 0, source.text.length);
     copyChildren(root, 0);
     return root;
   } finally {
