@@ -47,7 +47,9 @@ async function run(args: string[]): Promise<void> {
 
 // A reader such as `head` may close the pipe early. The exit code still tells the result.
 process.stdout.on('error', (error) => {
-  if (codeOf(error) !== 'EPIPE') throw error;
+  if (codeOf(error) === 'EPIPE') return;
+  process.stderr.write(`error: Cannot write the output: ${messageOf(error)}\n`);
+  process.exit(EXIT.couldNotStart);
 });
 
 try {

@@ -21,7 +21,7 @@ export function suggestFlows(tools: readonly Definition[], url: URL): Verdict {
   if (flows.length === 0) {
     return skipped(
       'No allowed tools hand out and take a handle, and no others look as if they do.',
-      'If two do, add --call CREATE --call READ.',
+      'If one tool hands out a handle that another takes, add --call CREATE --call READ.',
     );
   }
   const pairs = flows.map(

@@ -35,7 +35,7 @@ export const tasks: Probe<TaskFacts> = {
       throw new Inconclusive(
         skipped(
           'The server has tasks, and no allowed tool starts one.',
-          `Add --call ${name && /^[\w.-]+$/.test(name) ? name : 'with a tool that does'}.`,
+          `Add --call ${name && /^[\w.-]+$/.test(name) ? name : 'with a tool that starts a task'}.`,
         ),
       );
     }
