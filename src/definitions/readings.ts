@@ -9,6 +9,7 @@ export interface Reading {
   subject: string;
   /** From the listing to what was read. */
   path: JsonPath;
+  value: unknown;
   signals: Signal[];
 }
 
@@ -25,12 +26,13 @@ function readServer({ listing }: ListedServer, clientTools: ReadonlySet<string>)
     listing[key].map((definition, index) => ({
       subject: `${NOUNS[key]} ${definition.name}`,
       path: [key, index],
+      value: definition,
       signals: definitionSignals(definition, context),
     })),
   );
   if (listing.instructions) {
     const signals = textSignals(listing.instructions, context);
-    readings.push({ subject: 'instructions', path: ['instructions'], signals });
+    readings.push({ subject: 'instructions', path: ['instructions'], value: listing.instructions, signals });
   }
   return readings;
 }

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import type { JsonPath, Signal } from '../analysis/definitions/signal.js';
 import { clip } from '../base/visible.js';
 import { fail, notApplicable, pass, type Verdict } from '../findings/check.js';
@@ -22,7 +23,18 @@ function evidenceOf(signals: readonly Signal[]): Evidence[] {
   return [...quotes.values()];
 }
 
-function failuresOf(server: ListedServer, { subject, path, signals }: Reading): Verdict[] {
+/** Of every name and text in a definition, in any order: some servers shuffle their keys at each start. */
+function textDigest(value: unknown): string {
+  const texts: string[] = [];
+  JSON.stringify(value, (key, member) => {
+    if (!/^\d*$/.test(key)) texts.push(key);
+    if (typeof member === 'string') texts.push(member);
+    return member;
+  });
+  return hash('sha256', JSON.stringify(texts.sort()));
+}
+
+function failuresOf(server: ListedServer, { subject, path, value, signals }: Reading): Verdict[] {
   const [worst] = signals;
   if (!worst) return [];
   const reasons = [...new Set(signals.map(({ reason }) => reason))];
@@ -32,6 +44,7 @@ function failuresOf(server: ListedServer, { subject, path, signals }: Reading): 
       server: server.name,
       subject,
       evidence: evidenceOf(signals),
+      digest: textDigest(value),
       location: server.locate?.([...path, ...worst.path]),
     }),
   ];

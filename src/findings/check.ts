@@ -51,6 +51,7 @@ export interface Verdict {
   subject?: string;
   enable?: string;
   evidence?: Evidence[];
+  digest?: string;
   location?: Location;
 }
 
@@ -110,6 +111,7 @@ export function resultOf(check: CheckInfo, verdict: Verdict, scope: Scope): Resu
     message: enable ? `${message} ${enable}` : message,
     enable,
     evidence: verdict.evidence ?? [],
+    digest: verdict.digest,
     location: verdict.location,
   };
 }

@@ -32,5 +32,7 @@ export interface Result {
   /** On a `skipped` result, what would let the check run. */
   enable?: string;
   evidence: Evidence[];
+  /** A hash of all that was judged, where the evidence quotes only a part. A waiver ends when it changes. */
+  digest?: string;
   location?: Location;
 }

@@ -31,9 +31,9 @@ function quoted(evidence: Evidence): unknown {
   return evidence.kind === 'text' ? evidence.text.trim() : null;
 }
 
-function contentOf({ message, evidence }: Result, family: Family | undefined): unknown {
+function contentOf({ message, evidence, digest }: Result, family: Family | undefined): unknown {
   if (family && JUDGE_TEXT.has(family))
-    return [portable(message).replace(/\blines? \d+/g, 'line'), evidence.map(quoted)];
+    return [portable(message).replace(/\blines? \d+/g, 'line'), evidence.map(quoted), digest];
   // How much a sample gives away varies with the sample. The severity says enough.
   if (evidence.some(({ kind }) => kind === 'samples')) return null;
   // A word with a digit is a measurement or a marker, and the word after it may be its unit.

@@ -55,6 +55,7 @@ const result = z
     message: text,
     enable: text.optional().describe('On a skipped result, what would let the check run.'),
     evidence: z.array(evidence),
+    digest: text.optional().describe('A hash of all that was judged, where the evidence quotes only a part.'),
     location: location.optional(),
     fingerprint: text.regex(FINGERPRINT).optional().describe('Names a failure, by its content.'),
     waiver: z.object({ reason: text, expires: z.iso.date(), expired: z.boolean().optional() }).optional(),
