@@ -9,7 +9,7 @@ import { say } from './say.js';
 import { terminalOptions } from './terminal.js';
 
 /** What `--approve` calls a change. A tool cannot pass for something else by its name. */
-function keyOf({ part, name }: Change): string {
+export function keyOf({ part, name }: Change): string {
   if (part === 'instructions' || part === 'launch') return part;
   return part === 'tools' && !/^(?:instructions|launch)$|[:@]/.test(name) ? name : `${NOUNS[part]}:${name}`;
 }
@@ -47,11 +47,13 @@ function show(change: Change): void {
   process.stdout.write(screen.toString());
 }
 
+const isNamedBy = (word: string, change: Change): boolean =>
+  [keyOf(change), `${keyOf(change)}@${change.digest}`].includes(word);
+
 function isApproved(change: Change, { check, approve, approveAll }: PinFlags): Promise<boolean> | boolean {
   if (check) return false;
   if (!approve && !approveAll) return process.stdin.isTTY && askYes(`Approve ${subjectOf(change)}?`);
-  const key = keyOf(change);
-  const isNamed = approve?.some((word) => word === key || word === `${key}@${change.digest}`) ?? false;
+  const isNamed = approve?.some((word) => isNamedBy(word, change)) ?? false;
   return isNamed || (approveAll === true && change.severity !== 'critical');
 }
 
@@ -63,6 +65,11 @@ export async function review(server: string, changes: readonly Change[], flags: 
     show(change);
     if (await isApproved(change, flags)) approved.push(change);
   }
+  for (const word of flags.approve ?? [])
+    if (!changes.some((change) => isNamedBy(word, change)))
+      say(
+        `--approve ${word} matches none of these changes: the name differs, or the text has changed again.`,
+      );
   say(`${server}: ${approved.length} approved, ${changes.length - approved.length} not approved.`);
   return approved;
 }

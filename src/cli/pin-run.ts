@@ -1,12 +1,15 @@
 import { resolve } from 'node:path';
 import { BulwarkError } from '../base/errors.js';
 import { EXIT } from '../findings/report.js';
+import type { Change } from '../pins/changes.js';
 import { findPin, namesOf } from '../pins/find.js';
 import { launchOfTarget } from '../pins/launch.js';
 import { type Lock, readLock, readLockIfAny, updateLock } from '../pins/lock-file.js';
 import { LOCK_FILE, pendingFileOf, userLockFile } from '../pins/paths.js';
+import type { Pin } from '../pins/pin.js';
 import { runLongWork } from './long-work.js';
 import type { PinFlags } from './pin.js';
+import { keyOf } from './pin-review.js';
 import { pinListing, prunePending, settle, waitingChanges } from './pin-settle.js';
 import { say } from './say.js';
 
@@ -36,19 +39,45 @@ async function forget(name: string, flags: PinFlags): Promise<number[]> {
   return [];
 }
 
+interface Withheld {
+  file: string;
+  waiting: Pin;
+  changes: Change[];
+}
+
+async function withheldIn({ file, pins }: Lock, name: string | undefined): Promise<Withheld[]> {
+  const pending = (await readLockIfAny(pendingFileOf(file)))?.pins ?? [];
+  const withheld = pending.flatMap((waiting) => {
+    const pin = findPin(pins, { name: waiting.name });
+    const changes = pin && (name ?? pin.name) === pin.name ? waitingChanges(pin, waiting) : [];
+    return changes.length > 0 ? { file, waiting, changes } : [];
+  });
+  if (withheld.length === 0)
+    say(`wrap has left nothing to review in ${file}, which pins: ${namesOf(pins) || 'nothing'}.`);
+  return withheld;
+}
+
+/** Approving one server's `search` or `instructions` must not approve another's. */
+function assertOneServerEach(words: readonly string[], withheld: readonly Withheld[]): void {
+  for (const word of words) {
+    const meant = withheld.filter(({ changes }) => changes.some((change) => keyOf(change) === word));
+    if (meant.length > 1) {
+      const names = namesOf(meant.map(({ waiting }) => waiting));
+      throw new BulwarkError('pin-ambiguous', `--approve ${word} fits several servers: ${names}.`, {
+        nextStep: 'Say with --name which one is meant, or approve by NAME@DIGEST.',
+      });
+    }
+  }
+}
+
 async function reviewWithheld(flags: PinFlags): Promise<number[]> {
   const locks = await existingLocks(flags);
+  const withheld: Withheld[] = [];
+  for (const lock of flags.name ? [holderOf(locks, flags.name)] : locks)
+    withheld.push(...(await withheldIn(lock, flags.name)));
+  assertOneServerEach(flags.approve ?? [], withheld);
   const codes: number[] = [];
-  for (const { file, pins } of flags.name ? [holderOf(locks, flags.name)] : locks) {
-    const before = codes.length;
-    for (const waiting of (await readLockIfAny(pendingFileOf(file)))?.pins ?? []) {
-      const pin = findPin(pins, { name: waiting.name });
-      const changes = pin && (flags.name ?? pin.name) === pin.name ? waitingChanges(pin, waiting) : [];
-      if (changes.length > 0) codes.push(await settle(file, waiting, changes, flags));
-    }
-    if (codes.length === before)
-      say(`wrap has left nothing to review in ${file}, which pins: ${namesOf(pins) || 'nothing'}.`);
-  }
+  for (const { file, waiting, changes } of withheld) codes.push(await settle(file, waiting, changes, flags));
   return codes;
 }
 

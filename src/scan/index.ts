@@ -52,9 +52,13 @@ async function listConfigured(
   start: StartOptions | undefined,
 ): Promise<Started> {
   if (start) return (await import('./start/start.js')).startServers(configured, machine, start);
-  const gap = skipped('A config does not say what tools its servers offer.', 'Add --start to list them.', {
-    subject: 'configured servers',
-  });
+  const gap = skipped(
+    'A config does not say what tools its servers offer.',
+    'Add --start to list the tools of the configured servers.',
+    {
+      subject: 'configured servers',
+    },
+  );
   return { servers: [], gaps: configured.size > 0 ? [gap] : [], notes: [] };
 }
 

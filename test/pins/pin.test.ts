@@ -45,12 +45,25 @@ it('shows changes riskiest first, and approves only what is named', async () => 
 
   const [reviewed] = /add@\w+/.exec(stdout);
   at.offer({ ...FIRST, tools: tools.with(0, tool('add', 'Does more.')) });
-  await pin('--approve', reviewed, '--approve', 'old');
+  const stale = await pin('--approve', reviewed, '--approve', 'old');
+  expect(stale.stdout).toContain(`--approve ${reviewed} matches none of these changes`);
   expect(descriptions(at)).toEqual(['Does add.', 'Does search.']);
 
   expect((await pin('--approve-all')).code).toBe(1);
   expect(descriptions(at)).toEqual(['Does more.', 'Does new.', 'Does search.']);
   expect((await pin('--approve', 'search')).code).toBe(0);
+});
+
+it('does not approve the same name for two servers at once', async () => {
+  const at = desk(FIRST);
+  for (const name of ['a', 'b']) await at.run('pin', '--name', name, '--', ...SERVER);
+  const text = readFileSync(at.lock, 'utf8');
+  writeFileSync(at.lock.replace(/\.json$/, '.pending.json'), text.replaceAll('Does add.', 'Does more.'));
+  const { code, stderr } = await at.run('pin', '--approve', 'add');
+  expect([code, readFileSync(at.lock, 'utf8')]).toEqual([2, text]);
+  expect(stderr).toContain('fits several servers: a, b');
+  await at.run('pin', '--approve', 'add', '--name', 'b');
+  expect(pinsIn(at.lock).map(({ tools }) => tools[0].description)).toEqual(['Does add.', 'Does more.']);
 });
 
 it('neither pins nor removes anything when a listing is incomplete', async () => {

@@ -7,7 +7,7 @@ import { badge, checkLink, hint, prose, table } from './text.js';
 function gapsView(gaps: Gap[]): Markup {
   const items = gaps.map(
     ({ checks, reason }) =>
-      html`<li>${checks.map((id) => html`${checkLink(id)} `)}${hint(prose(reason))}</li>`,
+      html`<li>${checks.map((id, at) => html`${checkLink(id)}${at < checks.length - 1 ? ',' : ':'} `)}${hint(prose(reason))}</li>`,
   );
   return html`<ul>${items}</ul>`;
 }

@@ -34,9 +34,12 @@ function projectFolder({ scope }: ConfigEntry): string {
 }
 
 function obstacleOf({ disabled, transport, launch }: ConfigEntry): Obstacle | undefined {
-  if (disabled) return { reason: 'it is disabled', enable: 'Enable it in the config.' };
+  if (disabled) return { reason: 'it is disabled', enable: 'Enable the server in the config.' };
   if (transport === 'unknown')
-    return { reason: 'its entry does not say how', enable: 'Give it a command or a URL, of a known type.' };
+    return {
+      reason: 'its entry does not say how',
+      enable: 'Give the server a command or a URL, of a known type.',
+    };
   return launch.scripts.some(hazardOf)
     ? { reason: 'its command is dangerous', enable: 'Fix what config-shell reports.' }
     : undefined;
@@ -92,6 +95,6 @@ export async function planStart(written: ConfigEntry, { home, env }: Machine): P
   if (missing.size === 0) return { target, headers };
   return {
     reason: `there is no value for ${[...missing].join(', ')}`,
-    enable: 'Set it in the environment, or use `mcp-bulwark audit`.',
+    enable: 'Set the variable in the environment, or use `mcp-bulwark audit`.',
   };
 }

@@ -55,7 +55,7 @@ export const configAutoApprove: Check<ConfigFacts> = {
       if (approvalsOf(entry).some(harmOf)) return [];
       const { title, hiddenApprovals } = CLIENTS[entry.client];
       return hiddenApprovals
-        ? skipped(`${title} keeps its approvals outside this file.`, 'Review them in the client.')
+        ? skipped(`${title} keeps its approvals outside this file.`, 'Review the approvals in the client.')
         : pass('No file that was read approves all tools of the server.');
     });
     return [
