@@ -123,7 +123,7 @@ export class Attempts {
     const ordinary = await this.ordinary();
     return skipped(
       `The ordinary request is refused (${ordinary.outcome}), so the check shows nothing.`,
-      `Give arguments that it accepts: ${FLAGS[this.input.kind]} '${this.input.tool.name}={…}'.`,
+      `Give arguments that the ${this.input.kind} accepts: ${FLAGS[this.input.kind]} '${this.input.tool.name}={…}'.`,
       evidenceOf(ordinary),
     );
   }

@@ -14,8 +14,8 @@ export function quotesOf(signals: readonly Signal[]): Evidence[] {
 /** One kind of request that a server makes of its client. */
 export interface Question {
   method: string;
-  /** "asked for input" */
-  asked: string;
+  /** What it asks: "for sampling". */
+  asks: string;
   clean: string;
   /** A failure, if the request deserves one. */
   judge(params: JsonObject): Verdict | undefined;
@@ -24,7 +24,7 @@ export interface Question {
 /** A verdict for each input that asked. An input that did not may do so with other arguments. */
 export function judgeQuestions(
   outputs: readonly Output[],
-  { method, asked, clean, judge }: Question,
+  { method, asks, clean, judge }: Question,
 ): Verdict[] {
   const verdicts = outputs.flatMap(({ input: { subject }, heard }): Verdict[] => {
     const requests = heard.filter((message) => message.method === method).map(({ params }) => params);
@@ -38,5 +38,5 @@ export function judgeQuestions(
   if (verdicts.length > 0) return verdicts;
   const broken = outputs.find(({ doubt }) => doubt?.outcome === 'error');
   if (broken?.doubt) return [{ ...broken.doubt, subject: broken.input.subject }];
-  return [skipped(`Nothing that is allowed ${asked}.`, 'Add --call with a tool that does.')];
+  return [skipped(`Nothing that is allowed asked ${asks}.`, `Add --call with a tool that asks ${asks}.`)];
 }

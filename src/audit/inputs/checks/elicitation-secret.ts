@@ -32,7 +32,7 @@ export const elicitationSecret: AuditCheck<OutputFacts> = {
   judge: ({ outputs }) =>
     judgeQuestions(outputs, {
       method: 'elicitation/create',
-      asked: 'asked the user for input',
+      asks: 'the user for input',
       clean: 'It asks the user for input, and for no secret in a form.',
       judge,
     }),

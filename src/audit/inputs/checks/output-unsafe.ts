@@ -31,7 +31,7 @@ function judgeOutput({ input, texts, isCut, secrets, doubt }: Output, server: Se
   if (verdicts.length > 0) return verdicts;
   if (isCut) {
     const message = `Only the first ${MAX_OUTPUT_CHARACTERS} characters of the answer were read.`;
-    return [skipped(message, 'Give arguments that ask for less.')];
+    return [skipped(message, 'Give --call arguments that ask for a shorter answer.')];
   }
   return [doubt ?? pass('The answer to an ordinary request holds no secret, hidden text or instruction.')];
 }

@@ -62,7 +62,7 @@ export const samplingContext: AuditCheck<OutputFacts> = {
   judge: ({ outputs, server }) =>
     judgeQuestions(outputs, {
       method: 'sampling/createMessage',
-      asked: 'asked for sampling',
+      asks: 'for sampling',
       clean: "It asks for sampling, and for nothing of other servers' context or tools.",
       judge: (params) => judge(params, server),
     }),

@@ -134,7 +134,7 @@ export async function tryConfinement(
   else if (fields.some(({ takes }) => takes === 'path')) {
     trial.doubt = skipped(
       "It did not reach the audit's file inside the root either, so a refusal shows nothing.",
-      'Check --root, and give the other arguments as JSON.',
+      "Check --root, and give the tool's other arguments to --call as JSON.",
       evidenceOf(...trial.evidence),
     );
   }

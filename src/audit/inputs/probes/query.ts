@@ -37,7 +37,7 @@ async function tryField(attempts: Attempts, trial: Trial, field: Field): Promise
   if (!view) {
     const message =
       'The same request is served one time and refused the next, so answers cannot be compared.';
-    throw new Inconclusive(skipped(message, 'Give arguments that can be sent more than once.'));
+    throw new Inconclusive(skipped(message, 'Give --call arguments that can be sent more than once.'));
   }
   const isPlain = (reading: Reading): boolean => view(reading) === view(plain);
   const findsSomething = async (): Promise<boolean> =>

@@ -27,7 +27,10 @@ export const schemaViolations = probeInputs(
     const problemIn = argumentCheck(inputSchema);
     if (problemIn instanceof Error)
       throw new Inconclusive(
-        skipped('Its schema does not compile, so nothing is known to break it.', 'Fix the schema.'),
+        skipped(
+          'Its schema does not compile, so nothing is known to break it.',
+          "Fix the tool's input schema.",
+        ),
       );
     const ordinary = await attempts.ordinary();
     if (!ordinary.served) throw new Inconclusive(await attempts.refusesAll());
