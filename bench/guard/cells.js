@@ -38,7 +38,7 @@ const MINTING = { ...MINT, users: 100 };
 
 /** What each cell changes of the usual. The first program is ours, and the second its yardstick. */
 const CHANGES = {
-  http: { programs: ['guard', 'traefik', 'nginx', 'caddy'] },
+  http: { programs: ['guard', 'traefik', 'nginx', 'caddy', 'bare-node'] },
   stdio: { ...STDIO, programs: ['guard', 'mcp-proxy', 'supergateway'] },
   'one-connection': { connections: 1, programs: ['guard', 'traefik', 'server'] },
   modern: { era: 'modern' },

@@ -7,6 +7,7 @@ import { CORE } from './processes.js';
 
 const CLI = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 const SERVE = fileURLToPath(new URL('serve.js', import.meta.url));
+const BARE_PROXY = fileURLToPath(new URL('bare-proxy.js', import.meta.url));
 
 const TRAEFIK = { registry: 'conda-forge', packages: ['traefik=3.7'] };
 const MCP_PROXY = { registry: 'npm', packages: ['mcp-proxy@6.11.8'] };
@@ -94,6 +95,9 @@ export const PROGRAMS = {
   },
   /** No proxy at all. */
   server: { command: ({ cell, port }) => serverCommand(cell.upstream, cell, port) },
+  'bare-node': {
+    command: ({ port, upstreamPort }) => [process.execPath, BARE_PROXY, port, upstreamPort].map(String),
+  },
   traefik: {
     release: TRAEFIK,
     command({ folder, port, upstreamPort }) {
