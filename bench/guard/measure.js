@@ -9,7 +9,7 @@ import { stdioLoad } from './stdio-load.js';
 /** Not the temporary folder, which may be in memory: the default store has to pay for its disk. */
 const CACHE = fileURLToPath(new URL('../.cache', import.meta.url));
 /** By CPU time, so that a compiler gets as far on a busy machine as on a quiet one. */
-const WARM_UP = { cpuSeconds: 3, maxSeconds: 15 };
+const WARM_UP = { cpuSeconds: 3, maxSeconds: 8 };
 
 /** The network namespace is ours, so every port is free. */
 let lastPort = 4000;

@@ -20,7 +20,7 @@ program
   .addArgument(
     new Argument('[cells...]').choices(['all', ...CELLS.map(({ name }) => name)]).default(HEADLINE),
   )
-  .option('--seconds <n>', 'length of each run', count, 3)
+  .option('--seconds <n>', 'length of each run', count, 2)
   .option('--rounds <n>', 'runs of each program', count, 3)
   .option('--profile <folder>', 'run ours alone, and write CPU profiles there')
   .parse();

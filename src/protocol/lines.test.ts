@@ -1,6 +1,7 @@
+import { Writable } from 'node:stream';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { LineSplitter } from './lines.js';
+import { LineSplitter, writeLine } from './lines.js';
 
 test('lines are the same wherever the chunks are cut', () => {
   const line = fc.string({ unit: 'grapheme', minLength: 1 });
@@ -19,4 +20,18 @@ test('the limit holds for each line, not for the stream', () => {
   const splitter = new LineSplitter(4, () => {});
   expect(splitter.push(Buffer.from('abcd\nabcd\nab'))).toBe(true);
   expect(splitter.push(Buffer.from('cde'))).toBe(false);
+});
+
+it('writes the messages of one turn together, each on one line', async () => {
+  const writes = [];
+  const stream = new Writable({
+    writev(parts, done) {
+      writes.push(Buffer.concat(parts.map(({ chunk }) => chunk)).toString());
+      done();
+    },
+  });
+  for (const text of ['{"a":"é"}', '{\r\n"b":1\n}']) writeLine(stream, { text, bytes: Buffer.from(text) });
+  writeLine(stream, { text: '{"c":"€"}' });
+  await new Promise(setImmediate);
+  expect(writes).toEqual(['{"a":"é"}\n{ "b":1 }\n{"c":"€"}\n']);
 });

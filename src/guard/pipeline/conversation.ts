@@ -1,6 +1,7 @@
 import { type Envelope, envelopesIn, type Written } from '../../protocol/envelope.js';
 import { isRequest, isResponse, type RequestId } from '../../protocol/jsonrpc.js';
 import { HEADER } from '../../protocol/revisions.js';
+import { BusyMap } from './busy-map.js';
 import type { Caller } from './caller.js';
 import { resultIn } from './control.js';
 import { eraOf, revisionIn } from './parse.js';
@@ -35,7 +36,8 @@ export interface Peer {
 export class Conversation {
   readonly #pipeline: Pipeline;
   readonly #peer: Peer;
-  readonly #open = new Set<Open>();
+  readonly #open = new BusyMap<number, Open>();
+  #exchanges = 0;
   #caller: Caller;
   #sessionId: string | undefined;
   #revision: string | undefined;
@@ -60,7 +62,7 @@ export class Conversation {
   receive(body: Envelope | Envelope[], caller: Caller = this.#caller): void {
     this.#caller = caller;
     if (this.#awaitsToken) this.#listen();
-    for (const envelope of [body].flat()) {
+    for (const envelope of Array.isArray(body) ? body : [body]) {
       const waits = this.#early && 'method' in envelope.message;
       if (waits && (this.#early?.length ?? 0) < this.#pipeline.limits.callsInFlight)
         this.#early?.push(envelope);
@@ -77,7 +79,6 @@ export class Conversation {
   close(): Promise<void> {
     this.#closed = true;
     this.#each('abort');
-    this.#open.clear();
     if (this.#sessionId === undefined) return Promise.resolve();
     return new Promise((resolve) => {
       const done = (): void => resolve();
@@ -92,13 +93,15 @@ export class Conversation {
   }
 
   #each(action: keyof Flow): void {
-    for (const { flow } of [...this.#open]) flow?.[action]();
+    for (const { flow } of this.#open.values()) flow?.[action]();
   }
 
   #current(revision: unknown = this.#revision): Caller {
-    const { headers } = this.#caller;
+    const { principal, headers, mirrors, address } = this.#caller;
     return {
-      ...this.#caller,
+      principal,
+      mirrors,
+      address,
       sessionId: this.#sessionId,
       headers: typeof revision === 'string' ? { ...headers, [HEADER.version]: revision } : headers,
     };
@@ -114,7 +117,7 @@ export class Conversation {
     if (holdsUp) this.#early ??= [];
     if (id !== undefined) this.#awaited++;
     if (method === 'notifications/cancelled')
-      for (const open of this.#open) if (open.awaits === params?.requestId) open.awaits = undefined;
+      for (const open of this.#open.values()) if (open.awaits === params?.requestId) open.awaits = undefined;
     const client = this.#exchange(id, (response) => {
       if (id !== undefined) this.#awaited--;
       if (opens) this.#opened(response?.text);
@@ -150,6 +153,7 @@ export class Conversation {
     awaits: RequestId | undefined,
     onEnd: (response?: { text: string }, streamed?: boolean, eventId?: string) => void,
   ): Downstream {
+    const key = this.#exchanges++;
     let lastEventId: string | undefined;
     let response: Envelope | undefined;
     let retryMs = RELISTEN_MS;
@@ -160,7 +164,7 @@ export class Conversation {
       awaits,
       streams: true,
       answer: (status, body, headers) => {
-        this.#open.delete(client);
+        this.#open.delete(key);
         noteSession(headers);
         if (body && client.awaits !== undefined) this.#peer.write(body);
         onEnd(body);
@@ -179,7 +183,7 @@ export class Conversation {
       },
       close: () => {
         if (client.awaits === undefined || response || lastEventId === undefined) {
-          this.#open.delete(client);
+          this.#open.delete(key);
           return onEnd(response, true, lastEventId);
         }
         setTimeout(() => {
@@ -187,7 +191,7 @@ export class Conversation {
         }, retryMs).unref();
       },
     };
-    this.#open.add(client);
+    this.#open.set(key, client);
     return client;
   }
 }
