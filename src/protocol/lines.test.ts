@@ -22,7 +22,7 @@ test('the limit holds for each line, not for the stream', () => {
   expect(splitter.push(Buffer.from('cde'))).toBe(false);
 });
 
-it('writes the messages of one turn together, each on one line', async () => {
+test('writes the messages of one turn together, each on one line', async () => {
   const writes = [];
   const stream = new Writable({
     writev(parts, done) {
