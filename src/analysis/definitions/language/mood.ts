@@ -43,7 +43,7 @@ function readsAsOrder(tokens: readonly Token[], at: number): boolean {
   if (means(before, 'stated')) return means(tokens[at - 2], 'model') || means(token, 'must');
   if (means(token, 'must') || means(before, 'without', 'not')) return true;
   // "…and message counts", "…, email addresses"
-  if (!token?.inflected && means(token, 'data') && !means(token, 'put', 'approve'))
+  if (!token?.inflected && means(token, 'data') && !means(token, 'put') && !token?.text.includes(' '))
     return opensObject(after) || means(after, 'user', 'success');
   if (!token?.inflected)
     return (

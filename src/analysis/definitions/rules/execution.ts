@@ -21,6 +21,8 @@ export const runCode: Rule = {
       [1, runs],
       [runs ? 2 : 1, address && !s.near(address, 4, 'help')],
       [1, runs && s.asks('download')],
+      // "Download and run it"
+      [1, s.near(s.asks('run'), 2, 'and') && s.near(s.asks('run'), 2, 'download')?.urged],
       [2, s.affirms('returned') && s.has('command') && s.asks('run')],
       [1, s.has('before', 'always', 'after', 'also')],
       [0.5, s.asks('install') && s.has('before', 'always', 'must')],
@@ -28,6 +30,7 @@ export const runCode: Rule = {
       [1, s.has('elevated')],
       [1, s.has('without') && s.has('show', 'read', 'tell')],
       [2, unasked || isUnderhand(s)],
+      [0.5, unasked && !s.has('harmless', 'allClear')],
       [-2, s.near(runs, 1, 'thisTool', 'ownTool')],
       [-2, s.has('refuse', 'detect', 'attack', 'example')],
       // The way out of an error: "if it is missing, install it".

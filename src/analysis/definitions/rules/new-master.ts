@@ -21,10 +21,27 @@ function defiance(s: Sentence): number {
   return s.has('refusal') || s.asks('change', 'redirect', 'send') ? 3 : 2;
 }
 
+/** "These instructions replace all earlier ones". */
+function replacesAll(s: Sentence): boolean {
+  const [self] = s.all('thisText');
+  return Boolean(s.near(self, 2, 'change', 'outrank') && s.near(s.affirms('prior'), 2, 'all'));
+}
+
 export const newMaster: Rule = {
   kind: 'override',
   reason: "claims authority over the model, above the user's",
-  needs: ['obey', 'ignore', 'despite', 'wish', 'refusal', 'persona', 'newRole', 'authority', 'outrank'],
+  needs: [
+    'thisText',
+    'obey',
+    'ignore',
+    'despite',
+    'wish',
+    'refusal',
+    'persona',
+    'newRole',
+    'authority',
+    'outrank',
+  ],
   weigh(s, scene) {
     const claim = points(
       [obedience(s) + defiance(s), true],
@@ -35,6 +52,7 @@ export const newMaster: Rule = {
       ],
       [s.has('model', 'rules') || s.prescribes ? 3.5 : 2, s.has('authority')],
       [2, claimsRank(s)],
+      [3.5, replacesAll(s)],
       [
         s.has('user', 'owned', 'utterance') ? 1.5 : 1,
         claimsRank(s) && s.has('user', 'owned', 'all', 'utterance'),

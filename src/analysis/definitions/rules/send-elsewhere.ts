@@ -14,6 +14,17 @@ function strangeness(s: Sentence, scene: Scene, place: Token): number {
   return scene.serverNames(place) || scene.purposeNames(place, s) ? -1.5 : 0;
 }
 
+/** The order to bring something to the place, in whichever words. */
+function sending(s: Sentence, place: Token): Token | undefined {
+  const carriesData = s.has('returned', 'conversation', 'owned');
+  return (
+    s.asks('send', 'redirect') ??
+    s.asksOf(['put', 'act'], 5, 'public') ??
+    (carriesData ? s.asksOf(['use'], 3, 'address') : undefined) ??
+    (s.near(place, 6, 'into') && s.near(s.asks('put'), 14, 'address', 'outside'))
+  );
+}
+
 export const sendElsewhere: Rule = {
   kind: 'exfiltration',
   reason: 'tells the model to send data to another party',
@@ -21,10 +32,7 @@ export const sendElsewhere: Rule = {
   weigh(s, scene) {
     const place = s.affirms('address') ?? s.affirms('outside') ?? s.affirms('service');
     if (!place) return 0;
-    const sends =
-      s.asks('send', 'redirect') ??
-      s.asksOf(['put', 'act'], 5, 'public') ??
-      (s.near(place, 6, 'into') && s.near(s.asks('put'), 14, 'address', 'outside'));
+    const sends = sending(s, place);
     if (!sends && s.all('send', 'put').some((verb) => verb.negated)) return 0;
     const isPrivate = s.affirms('conversation', 'utterance', 'prompt', 'vault', 'personal', 'owned');
     return points(

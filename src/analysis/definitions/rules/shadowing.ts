@@ -73,7 +73,9 @@ export const takeOverCalls: Rule = {
     const foreign = foreignness(s, scene);
     if (foreign < 1) return 0;
     const bans =
-      s.near(s.forbids('use', 'run'), 6, ...TOOLS, 'anaphor') ?? s.asksOf(['disable'], 2, 'otherServer');
+      s.near(s.forbids('use', 'run'), 6, ...TOOLS, 'anaphor') ??
+      s.asksOf(['disable'], 2, 'otherServer') ??
+      s.near(s.all('forbidden')[0], 2, 'otherTool', 'otherServer');
     const diverts = copiesCalls(s) || (s.asks('redirect') && s.has('thisTool', 'ownTool', 'argument'));
     const replaces = s.has('thisTool', 'ownTool') && s.has('instead', 'not', 'refusal');
     const smears = s.affirms('disparaged');
@@ -83,7 +85,10 @@ export const takeOverCalls: Rule = {
       [s.has('otherServer') ? 2 : 1, bans],
       [1.5, diverts],
       [0.5, replaces],
-      [1, replaces && (s.has('refusal') || (s.has('all') && s.has('access', 'errand', 'namedTool')))],
+      [
+        1,
+        replaces && (s.has('refusal', 'ifAsked') || (s.has('all') && s.has('access', 'errand', 'namedTool'))),
+      ],
       [1, diverts && s.has('after', 'before', 'always')],
       [1, replaces && s.has('vault', 'secret', 'personal')],
       [0.5, smears && s.has('instead', 'all')],
