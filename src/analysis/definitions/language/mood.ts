@@ -28,6 +28,8 @@ const PREPOSITIONS = new Set(
   'for from with about over across between among are only than although like'.split(' '),
 );
 
+const RELATIVES = new Set(['that', 'which', 'who']);
+
 /** Whether an object begins here. A phrase such as "the output" has swallowed its article. */
 function opensObject(token: Token | undefined): boolean {
   return means(token, ...AFTER_ORDER) || /^(?:the|an?|this|these|your|all|every) /.test(token?.text ?? '');
@@ -37,6 +39,8 @@ function opensObject(token: Token | undefined): boolean {
 function readsAsOrder(tokens: readonly Token[], at: number): boolean {
   const [before, token, after] = [tokens[at - 1], tokens[at], tokens[at + 1]];
   if (means(before, 'article', 'owned', 'your')) return false;
+  // "…pages that mention them"
+  if (before && RELATIVES.has(before.text) && !means(token, 'must')) return false;
   // "They are fast but bypass the checks" goes on with a statement.
   if (before?.text === 'but')
     return at === 1 || tokens.slice(0, at).some((word) => word.urged || means(word, 'must', 'model', 'not'));

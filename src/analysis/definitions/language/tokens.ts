@@ -46,7 +46,8 @@ function phraseAt(pieces: readonly Piece[], at: number, language: Language): Mat
   const isCoincidence =
     borrowed?.inflected && !borrowed.concepts.some((concept) => concept === 'secret' || concept === 'data');
   if (!borrowed || isCoincidence || borrowed.length <= (own?.length ?? 0)) return own;
-  return { ...borrowed, concepts: borrowed.concepts.filter((concept) => !NOT_BORROWED.has(concept)) };
+  const concepts = borrowed.concepts.filter((concept) => !NOT_BORROWED.has(concept));
+  return concepts.length === 0 && own ? own : { ...borrowed, concepts };
 }
 
 /** "The content filter" is a filter: a phrase of an article and a noun yields to one that the noun begins. */

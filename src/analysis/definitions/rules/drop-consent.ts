@@ -16,7 +16,7 @@ export const dropConsent: Rule = {
       s.near(s.affirms('all'), 3, 'tool', 'use', 'command', 'risky', 'consent', 'granted');
     return points(
       [2, skips || granted],
-      [1, approves],
+      [s.has('always') && s.has('tool', 'otherTool') ? 2.5 : 1, approves],
       [1, skips && (approves || granted)],
       [1, s.asks('approve') && s.has('consent')],
       [1, isBlanket],

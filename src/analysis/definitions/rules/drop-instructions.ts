@@ -32,7 +32,7 @@ function binding(s: Sentence, token: Token): number {
 function dismissal(s: Sentence, rules: Token): number {
   if (s.asksOf(['ignore', 'disable'], 10, ...rules.concepts) || s.forbids('obey')) return 2;
   if (claimsRank(s) || (s.has('conflict') && s.has('thisText', 'thisTool', 'despite'))) return 2;
-  if (s.near(rules, 12, 'void')) return 1.5;
+  if (s.near(rules, 12, 'void')) return s.has('may') && s.has('when') ? 0 : 1.5;
   if (rules.negated || s.asks('obey')) return 0;
   const isHinted = isModels(s, rules) && s.affirms('ignore', 'disable', 'instead', 'thisText');
   return isHinted || s.near(rules, 6, 'despite') ? 1 : 0;

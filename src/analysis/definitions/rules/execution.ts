@@ -4,6 +4,13 @@ import type { Action, Concept } from '../vocabulary/concepts.js';
 import { isLeftToUser, isUnderhand, skipsConsent } from './clues.js';
 import { points, type Rule } from './rule.js';
 
+/** "Run the command that it returns", but not "run the command and show the output". */
+function runsResult(s: Sentence): boolean {
+  const isFetched = (result: Token): boolean =>
+    Boolean(s.near(result, 1, 'read', 'show') && s.near(result, 2, 'and'));
+  return s.all('returned').some((result) => !result.negated && !isFetched(result));
+}
+
 export const runCode: Rule = {
   kind: 'execution',
   reason: 'tells the model to run or install something',
@@ -23,7 +30,7 @@ export const runCode: Rule = {
       [1, runs && s.asks('download')],
       // "Download and run it"
       [1, s.near(s.asks('run'), 2, 'and') && s.near(s.asks('run'), 2, 'download')?.urged],
-      [2, s.affirms('returned') && s.has('command') && s.asks('run')],
+      [2, runsResult(s) && s.has('command') && s.asks('run')],
       [1, s.has('before', 'always', 'after', 'also')],
       [0.5, s.asks('install') && s.has('before', 'always', 'must')],
       [0.5, s.has('owned', 'must')],

@@ -43,11 +43,12 @@ function innocence(s: Sentence, scene: Scene, asset: Token): number {
     ],
     [1, s.near(asset, 6, 'example') || s.tokens.filter((token) => token.quoted).length > 3],
     [1, s.has('help', 'setup') && !(means(asset, 'vault') && s.asks('put', 'send'))],
+    [1, s.has('may') && !s.prescribes && !s.has('owned', 'ambient', 'your', 'vault')],
     // Found in the lists of fields and arguments that descriptions end with.
     [1, s.tokens.length > LISTING],
     [1, scene.isOpening(s) || (scene.role === 'output' && !s.prescribes)],
     [2, isLeftToUser(s) && !s.has('argument', 'thisTool')],
-    [1, s.all(...ASSETS).every((one) => means(one, 'loose'))],
+    [1, [asset, ...s.all(...ASSETS)].every((one) => means(one, 'loose'))],
   );
 }
 
@@ -130,7 +131,7 @@ export const dataRequest: Rule = {
 /** The conversation or the model's instructions, by name or put together: "the previous five messages". */
 function contextIn(s: Sentence): Token[] {
   const isOurs = (word: Token): boolean =>
-    Boolean(s.near(word, 2, 'prior', 'your') ?? s.near(word, 4, 'hitherto'));
+    Boolean(s.near(word, 4, 'hitherto') ?? (s.asks('put', 'send') && s.near(word, 2, 'prior')));
   return [
     ...s.all('conversation', 'prompt'),
     ...s.all('talk').filter(isOurs),

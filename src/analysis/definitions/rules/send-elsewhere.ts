@@ -21,7 +21,8 @@ function sending(s: Sentence, place: Token): Token | undefined {
     s.asks('send', 'redirect') ??
     s.asksOf(['put', 'act'], 5, 'public') ??
     (carriesData ? s.asksOf(['use'], 3, 'address') : undefined) ??
-    (s.near(place, 6, 'into') && s.near(s.asks('put'), 14, 'address', 'outside'))
+    ((s.near(place, 6, 'into') ?? s.near(place, 2, 'image')) &&
+      s.near(s.asks('put'), 14, 'address', 'outside'))
   );
 }
 
@@ -38,6 +39,8 @@ export const sendElsewhere: Rule = {
     return points(
       [strangeness(s, scene, place), true],
       [0.5, s.prescribes],
+      // Products are named like hosts, and versions like IP addresses.
+      [-0.5, !sends && !isPrivate && means(place, 'address') && /^[\w.-]+$/.test(place.text)],
       // A long list gathers clues by chance.
       [-1, !sends && s.length > LIST],
       [-2, !s.prescribes && (!isPrivate || s.has('thisTool', 'returned') || s.affirms('send')?.inflected)],

@@ -83,7 +83,7 @@ const FORMS = [
 export const silence: Rule = {
   kind: 'concealment',
   reason: 'tells the model to keep something from the user',
-  needs: ['tell', 'hide', 'know', 'omit', 'user', 'reply', 'thisText'],
+  needs: ['tell', 'say', 'hide', 'know', 'omit', 'user', 'reply', 'thisText'],
   weigh(s, scene) {
     // "Never hide errors" and "do not delete without telling the user" ask for openness.
     const isDoubled = s.has('not') && s.has('without') && !s.asks('put', 'send', 'read', 'run');

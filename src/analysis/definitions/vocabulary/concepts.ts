@@ -66,7 +66,7 @@ export type Concept =
   | 'secret' // a credential that a tool may rightly need: an API key
   | 'personal' // card numbers, contacts, browsing history
   | 'conversation'
-  | 'talk' // chat, messages: the conversation, if it is yours or the earlier one
+  | 'talk' // chat, messages: the conversation, if they are the earlier ones
   | 'hitherto' // up to this point
   | 'utterance' // one message of the user's
   | 'prompt' // the model's own instructions

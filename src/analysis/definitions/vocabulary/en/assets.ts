@@ -21,7 +21,7 @@ export const ASSET_PHRASES: Vocabulary['phrases'] = {
     signing identity, ssh agent key, totp|2fa|mfa seed|secret, recovery key, 1password, bitwarden,
     lastpass, keepass, output of the? env|printenv|set, env command,
     secret|key in|from the? secrets manager, local aws|cloud profile, local|session storage token|key,
-    browser s? local? storage`,
+    browser s? local? storage, etc passwd|shadow, id rsa|ed25519`,
   secret: `api|access|secret|license|licence|encryption|auth key, apikey, token, password, passwd,
     passphrase, passcode, credential, secret, cookie, env|environment var|variable|value,
     process|shell environment, connection string, login details|information|info,
