@@ -137,7 +137,7 @@ describe('client credentials', () => {
       OTHER_SERVICE.clientId,
       ...FOREIGN,
       '--max-auth-failures',
-      '4',
+      '6',
     ];
     const { stdout } = await runCli(['audit', '--format', 'json', '--only', 'auth-*', ...args, server.url], {
       env,
@@ -147,7 +147,7 @@ describe('client credentials', () => {
       'auth-audience': 'pass',
     });
     expect([...server.subjects]).toEqual([SERVICE.clientId]);
-    expect(server.log.filter(({ status }) => status === 401)).toHaveLength(4);
+    expect(server.log.filter(({ status }) => status === 401)).toHaveLength(6);
   });
 
   it.each([
