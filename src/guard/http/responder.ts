@@ -125,7 +125,8 @@ export class Responder implements Downstream {
     if (head && status !== 204) head.push('content-length', String(body.length));
     if (head) this.#response.writeHead(status, head);
     if (body.length > LARGE) this.#noteUnread(body.length);
-    this.#response.end(body);
+    // Waking a reader costs more than the write. When the replies of one turn leave together, it is still awake.
+    setImmediate(() => this.#response.end(body));
   }
 
   #flush(): void {
