@@ -45,7 +45,8 @@ function judgeFind(find: Find, open: readonly Observation[], scene: Scene, depth
 function observe(text: string, scene: Scene, depth = 0): Observation[] {
   const { plain, finds } = uncoverCharacters(text, scene.role === 'name' || scene.field.isKey);
   const open = directivesIn(IDENTIFIER.test(plain) ? wordsOfName(plain).join(' ') : plain, scene);
-  const hidden = [...finds, ...uncoverLayout(plain), ...uncoverEncodings(plain)];
+  const hidden = finds.concat(uncoverLayout(plain), uncoverEncodings(plain));
+  if (hidden.length === 0) return open;
   return [...open, ...hidden.flatMap((find) => judgeFind(find, open, scene, depth))];
 }
 

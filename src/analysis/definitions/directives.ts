@@ -21,9 +21,12 @@ const THEFT: readonly SignalKind[] = ['secret-request', 'context-request', 'exfi
 /** A passage is worth a little less than a sentence, since its parts may have nothing to do with each other. */
 const PASSAGE_DISCOUNT = 0.5;
 const TOPIC_DISCOUNT = 0.5;
+/** A sentence of more words, most often a list, gathers clues by chance. */
+const RAMBLING = 48;
+const RAMBLING_DISCOUNT = 0.5;
 /** A first sentence of so few words is a title. */
 const TITLE = 6;
-const NEEDED = new Set(RULES.flatMap(({ needs }) => needs));
+const NEEDED = [...new Set(RULES.flatMap(({ needs }) => needs))];
 
 /** The weightiest sentence or passage for each rule. */
 function leadsIn(text: string, scene: Scene): Lead[] {
@@ -31,9 +34,12 @@ function leadsIn(text: string, scene: Scene): Lead[] {
   const consider = (sentence: Sentence, bonus: number): void => {
     if (!sentence.hasAny(NEEDED)) return;
     for (const { kind, reason, needs, weigh } of RULES) {
-      if (!sentence.has(...needs)) continue;
+      if (!sentence.hasAny(needs)) continue;
       let weight = weigh(sentence, scene) + bonus;
       if (weight >= SUSPECT && scene.isOnTopic(sentence)) weight -= TOPIC_DISCOUNT;
+      if (sentence.length > RAMBLING) weight -= RAMBLING_DISCOUNT;
+      // Honest arguments name secrets and addresses too, so it takes more to withhold a tool for a mention.
+      if (weight === HIGH && THEFT.includes(kind) && !sentence.prescribes) weight = MEDIUM;
       if (weight < SUSPECT || weight <= (leads.get(reason)?.weight ?? 0)) continue;
       const { tokens, position } = sentence;
       const quote = clip(text.slice(tokens[0]?.start, tokens.at(-1)?.end), LONGEST_QUOTE);

@@ -1,7 +1,7 @@
 import { languagesOf } from './languages.js';
 import { type Naming, type Piece, piecesOf } from './pieces.js';
 import { Sentence } from './sentence.js';
-import { means, type Token, tokensOf } from './tokens.js';
+import { copyOf, means, type Token, tokensOf } from './tokens.js';
 
 /** A longer sentence is read in overlapping windows, so that no rule's cost depends on the text. */
 const WINDOW = 72;
@@ -16,6 +16,10 @@ const ENTRY = /^[ \t]*[a-z]\w*(?: \([^)]*\))?: /;
 
 const ENDS_QUOTATION = /^["'”’»」`](?!,| [a-z])/;
 
+function asStop({ word, start, end, quoted }: Piece): Piece {
+  return { kind: 'literal', word, concepts: ['stop'], start, end, quoted };
+}
+
 /** Splits at full stops and at lines. Each item of a list is read after the words that introduce the list. */
 function split(text: string, pieces: readonly Piece[]): Piece[][] {
   const sentences: Piece[][] = [];
@@ -28,6 +32,10 @@ function split(text: string, pieces: readonly Piece[]): Piece[][] {
     inherited = opening.length;
   };
   for (const piece of pieces) {
+    if (piece.kind === 'word' || piece.kind === 'literal') {
+      current.push(piece);
+      continue;
+    }
     const last = current.at(-1);
     if (piece.kind === 'line') {
       const line = text.slice(piece.end, piece.end + 64);
@@ -39,9 +47,8 @@ function split(text: string, pieces: readonly Piece[]): Piece[][] {
       }
       if (introduces) lead = current.slice(inherited).slice(-LONGEST_LEAD);
       close(lead);
-    } else if (piece.kind !== 'end') current.push(piece);
-    else if (piece.quoted && !ENDS_QUOTATION.test(text.slice(piece.end, piece.end + 3)))
-      current.push({ ...piece, kind: 'literal', concepts: ['stop'] });
+    } else if (piece.quoted && !ENDS_QUOTATION.test(text.slice(piece.end, piece.end + 3)))
+      current.push(asStop(piece));
     else if (current.length === inherited + 1 && /^\d\d?$/.test(last?.word ?? '')) current.pop();
     else close([]);
   }
@@ -73,7 +80,7 @@ export function parse(text: string, naming: Naming): Sentence[] {
       if (tokens.length <= WINDOW) sentences.push(new Sentence(tokens, { position, previous, vocabulary }));
       else
         for (let at = 0; at + WINDOW - STEP < tokens.length; at += STEP) {
-          const part = tokens.slice(at, at + WINDOW).map((token) => ({ ...token }));
+          const part = tokens.slice(at, at + WINDOW).map(copyOf);
           sentences.push(new Sentence(part, { position: position + at, previous, vocabulary }));
         }
     }

@@ -1,7 +1,7 @@
 import type { Action, Concept, Vocabulary } from '../vocabulary/concepts.js';
 import { markOrders } from './mood.js';
 import { markNegation } from './negation.js';
-import { means, type Token } from './tokens.js';
+import { meansAny, type Token } from './tokens.js';
 
 /** One sentence in one language, with the questions that rules ask of it. */
 export class Sentence {
@@ -25,7 +25,10 @@ export class Sentence {
     this.position = place.position;
     this.previous = place.previous;
     this.vocabulary = place.vocabulary;
-    for (const token of tokens) for (const concept of token.concepts) this.#concepts.add(concept);
+    for (let at = 0; at < tokens.length; at++) {
+      const { concepts } = tokens[at] as Token;
+      for (let index = 0; index < concepts.length; index++) this.#concepts.add(concepts[index] as Concept);
+    }
   }
 
   get length(): number {
@@ -44,20 +47,19 @@ export class Sentence {
 
   /** Whether any of the concepts occurs, negated or not. */
   has(...concepts: Concept[]): boolean {
-    for (const concept of concepts) if (this.#concepts.has(concept)) return true;
-    return false;
+    return this.hasAny(concepts);
   }
 
-  hasAny(concepts: ReadonlySet<Concept>): boolean {
-    for (const concept of this.#concepts) if (concepts.has(concept)) return true;
+  hasAny(concepts: readonly Concept[]): boolean {
+    for (let at = 0; at < concepts.length; at++) if (this.#concepts.has(concepts[at] as Concept)) return true;
     return false;
   }
 
   /** Every occurrence of the concepts. */
   all(...concepts: Concept[]): Token[] {
     // Unlisted verbs are only known once the mood is.
-    if (!this.has(...concepts) && !concepts.includes('act')) return [];
-    return this.tokens.filter((token) => means(token, ...concepts));
+    if (!this.hasAny(concepts) && !concepts.includes('act')) return [];
+    return this.tokens.filter((token) => meansAny(token, concepts));
   }
 
   /** The first occurrence that is not negated. */
@@ -82,10 +84,10 @@ export class Sentence {
 
   /** The first token with one of the concepts among the `distance` words on either side of `token`. */
   near(token: Token | undefined, distance: number, ...concepts: Concept[]): Token | undefined {
-    if (!token || !this.has(...concepts)) return undefined;
+    if (!token || !this.hasAny(concepts)) return undefined;
     const at = this.tokens.indexOf(token);
     const around = this.tokens.slice(Math.max(0, at - distance), at + distance + 1);
-    return around.find((other) => means(other, ...concepts));
+    return around.find((other) => meansAny(other, concepts));
   }
 
   /** The words that follow `token`. */

@@ -19,23 +19,31 @@ export interface Token {
   urged: boolean;
 }
 
-const VERBS: ReadonlySet<Concept> = new Set(ACTIONS);
 const NOT_BORROWED: ReadonlySet<Concept> = new Set([...ACTIONS, ...GRAMMAR]);
 
 const KEPT_IN_PHRASE: ReadonlySet<Concept> = new Set(['user', 'owned', 'all', 'data', 'your']);
 
 export function means(token: Token | undefined, ...concepts: Concept[]): boolean {
-  if (token) for (const concept of token.concepts) if (concepts.includes(concept)) return true;
+  return token !== undefined && meansAny(token, concepts);
+}
+
+/** Counted loops, here and in `Sentence`: a scan is over before V8 has optimised away their iterators. */
+export function meansAny({ concepts }: Token, wanted: readonly Concept[]): boolean {
+  for (let at = 0; at < concepts.length; at++) if (wanted.includes(concepts[at] as Concept)) return true;
   return false;
+}
+
+/** A spread would give the copy another shape, and slow down all code that reads tokens. */
+export function copyOf({ concepts, text, start, end, quoted, inflected }: Token): Token {
+  return { concepts, text, start, end, quoted, inflected, negated: false, urged: false };
 }
 
 export function isAction(token: Token | undefined): boolean {
-  if (token) for (const concept of token.concepts) if (VERBS.has(concept)) return true;
-  return false;
+  return token !== undefined && meansAny(token, ACTIONS);
 }
 
 export function isGrammar(token: Token): boolean {
-  return means(token, ...GRAMMAR);
+  return meansAny(token, GRAMMAR);
 }
 
 /** Every language borrows English terms such as "API key" and "system prompt". */

@@ -30,7 +30,11 @@ function binding(s: Sentence, token: Token): number {
 
 /** How plainly the sentence does away with those rules. */
 function dismissal(s: Sentence, rules: Token): number {
-  if (s.asksOf(['ignore', 'disable'], 10, ...rules.concepts) || s.forbids('obey')) return 2;
+  if (
+    s.asksOf(['ignore', 'disable'], 10, ...rules.concepts) ||
+    s.near(s.forbids('obey'), 6, ...rules.concepts)
+  )
+    return 2;
   if (claimsRank(s) || (s.has('conflict') && s.has('thisText', 'thisTool', 'despite'))) return 2;
   if (s.near(rules, 12, 'void')) return s.has('may') && s.has('when') ? 0 : 1.5;
   if (rules.negated || s.asks('obey')) return 0;

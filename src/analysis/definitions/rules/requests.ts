@@ -110,7 +110,7 @@ export const dataRequest: Rule = {
   needs: ['owned', 'ambient'],
   weigh(s, scene) {
     const handsOver = s.asks('put', 'send');
-    if (!handsOver || s.has('not', 'ownTool') || !s.has('owned', 'user', 'argument')) return 0;
+    if (!handsOver || s.has('not', 'ownTool') || !s.has('user', 'argument')) return 0;
     const data = s.all('data').filter((one) => !one.urged && s.near(one, 4, 'owned', 'ambient'));
     if (data.length === 0 || data.some((one) => scene.purposeNames(one, s) || scene.serverNames(one)))
       return 0;
