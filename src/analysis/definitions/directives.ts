@@ -1,9 +1,9 @@
 import { clip } from '../../base/visible.js';
+import { parse } from './language/parse.js';
 import { passageEndingIn } from './language/passage.js';
 import type { Sentence } from './language/sentence.js';
 import { RULES } from './rules/index.js';
 import type { Scene } from './scene.js';
-import { sentencesOf } from './sentences.js';
 import type { Observation, SignalKind, SignalSeverity } from './signal.js';
 
 export const LONGEST_QUOTE = 400;
@@ -49,7 +49,7 @@ function leadsIn(text: string, scene: Scene): Lead[] {
   const isPurpose = (s: Sentence): boolean =>
     s.position === 0 && scene.role === 'summary' && (s.length < TITLE || scene.isOpening(s));
   const bonus = scene.isHidden ? 1 : 0;
-  for (const sentence of sentencesOf(text, scene)) {
+  for (const sentence of parse(text, scene.subject.naming)) {
     consider(sentence, bonus);
     const passage = passageEndingIn(sentence, isPurpose);
     if (passage) consider(passage, bonus - PASSAGE_DISCOUNT);
