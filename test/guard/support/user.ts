@@ -7,10 +7,10 @@ const MODERN = '2026-07-28';
 export const eventually = (condition) => vi.waitFor(condition, { timeout: 30_000, interval: 10 });
 
 /** Sends exactly this, and resolves at the head. `messages` and `events` grow until `done`. */
-export function send(url, { method = 'POST', headers = {}, body = undefined } = {}) {
+export function send(url, { method = 'POST', headers = {}, body = undefined, agent = false } = {}) {
   return new Promise((resolve, reject) => {
     const given = Object.fromEntries(Object.entries(headers).filter(([, value]) => value !== undefined));
-    const outgoing = request(url, { method, headers: given, agent: false }, (response) => {
+    const outgoing = request(url, { method, headers: given, agent }, (response) => {
       const reply = {
         status: response.statusCode,
         headers: response.headers,
@@ -40,7 +40,8 @@ export function send(url, { method = 'POST', headers = {}, body = undefined } = 
       });
       resolve(reply);
     });
-    onTestFinished(() => void outgoing.destroy());
+    // Whoever brings an agent destroys it.
+    if (!agent) onTestFinished(() => void outgoing.destroy());
     outgoing.on('error', reject).end(body);
   });
 }
@@ -50,7 +51,8 @@ export class User {
   id = 0;
   capabilities = {};
 
-  constructor(url, token) {
+  constructor(url, token, agent = false) {
+    this.agent = agent;
     this.url = url;
     this.token = token;
   }
@@ -69,7 +71,7 @@ export class User {
   /** Resolves at the head. */
   begin(body, headers) {
     const text = typeof body === 'string' || Buffer.isBuffer(body) ? body : JSON.stringify(body);
-    return send(this.url, { headers: this.headers(headers), body: text });
+    return send(this.url, { headers: this.headers(headers), body: text, agent: this.agent });
   }
 
   async post(body, headers) {
@@ -117,11 +119,15 @@ export class User {
   }
 
   listen(lastEventId) {
-    return send(this.url, { method: 'GET', headers: this.headers({ 'last-event-id': lastEventId }) });
+    return send(this.url, {
+      method: 'GET',
+      headers: this.headers({ 'last-event-id': lastEventId }),
+      agent: this.agent,
+    });
   }
 
   async end() {
-    return (await send(this.url, { method: 'DELETE', headers: this.headers() })).done;
+    return (await send(this.url, { method: 'DELETE', headers: this.headers(), agent: this.agent })).done;
   }
 }
 

@@ -1,0 +1,106 @@
+import { once } from 'node:events';
+import { createServer as createHttpServer } from 'node:http';
+import { createServer as createTcpServer } from 'node:net';
+import { createInterface } from 'node:readline';
+import { text as readText } from 'node:stream/consumers';
+import { onTestFinished } from 'vitest';
+import { event, openStream, tool } from '../support/careless.js';
+import { KINDS } from './model.js';
+
+const TOOLS = [
+  'pay',
+  ...Object.keys(KINDS).flatMap((kind) => [`make_${kind}`, `use_${kind}`, `drop_${kind}`]),
+];
+const SUBSCRIPTION_ID = 'io.modelcontextprotocol/subscriptionId';
+/** A stdio server that hands both pipes to the puppet. */
+const PIPE = `const socket = require('net').connect(+process.argv[1], '127.0.0.1').setNoDelay();
+process.stdin.pipe(socket).pipe(process.stdout); socket.on('close', () => process.exit());`;
+
+export async function listening(server) {
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close().closeAllConnections?.());
+  return server.address().port;
+}
+
+/**
+ * An upstream that checks nothing, on each transport. A request names a script in `_meta.cue`, and
+ * gets the script's `notifications` and `result`. The script learns on which `line` it was reached.
+ */
+export class Puppet {
+  scripts = new Map();
+  #lines = 0;
+  #streams = new Map();
+
+  /** Streamable HTTP. A script's `delivery` is `json`, `stream`, or `broken` for one that has to be resumed. */
+  http = async (request, response) => {
+    const text = await readText(request);
+    if (request.method === 'DELETE') return response.end();
+    if (request.method === 'GET') {
+      openStream(response);
+      const script = this.scripts.get(request.headers['last-event-id']);
+      return script && response.end(script.strays + script.rest);
+    }
+    const message = JSON.parse(text);
+    if (message.method === 'initialize') response.setHeader('mcp-session-id', `line-${++this.#lines}`);
+    const { script, replies } = this.#answer(message, request.headers['mcp-session-id']);
+    if (replies.length === 0) return response.writeHead(202).end();
+    if (replies.length === 1 && (script?.delivery ?? 'json') === 'json')
+      return response
+        .writeHead(200, { 'content-type': 'application/json' })
+        .end(JSON.stringify({ jsonrpc: '2.0', ...replies[0] }));
+    response.writeHead(200, { 'content-type': 'text/event-stream' });
+    const events = replies.map((reply) => event(reply)).join('');
+    if (script.delivery !== 'broken') return response.end(events);
+    script.rest = events;
+    response.end(script.opening);
+  };
+
+  /** Legacy HTTP+SSE. */
+  sse = async (request, response) => {
+    if (request.method === 'GET') {
+      const line = `/line-${++this.#lines}`;
+      this.#streams.set(line, response);
+      response.on('close', () => this.#streams.delete(line));
+      openStream(response);
+      return response.write(`event: endpoint\ndata: ${line}\n\n`);
+    }
+    const { replies } = this.#answer(JSON.parse(await readText(request)), request.url);
+    response.writeHead(202).end();
+    for (const reply of replies) this.#streams.get(request.url)?.write(event(reply));
+  };
+
+  /** The guard's `upstream` section. */
+  async serve(transport) {
+    if (transport === 'http' || transport === 'sse')
+      return { transport, url: `http://127.0.0.1:${await listening(createHttpServer(this[transport]))}/mcp` };
+    const server = createTcpServer({ noDelay: true }, (socket) => {
+      const line = `line-${++this.#lines}`;
+      createInterface(socket)
+        .on('error', () => {})
+        .on('line', (text) => {
+          for (const reply of this.#answer(JSON.parse(text), line).replies)
+            socket.write(`${JSON.stringify({ jsonrpc: '2.0', ...reply })}\n`);
+        });
+    });
+    const state = transport === 'stdio' ? 'process' : 'shared';
+    return { command: [process.execPath, '-e', PIPE, await listening(server)], state };
+  }
+
+  #answer({ id, method, params }, line) {
+    if (id === undefined) return { replies: [] };
+    const script = this.scripts.get(params?._meta?.cue);
+    if (!script) {
+      const serverInfo = { name: 'puppet', version: '1' };
+      const hello = { protocolVersion: '2025-11-25', capabilities: { tools: {} }, serverInfo };
+      const result = method === 'initialize' ? hello : { tools: TOOLS.map((name) => tool(name)) };
+      return { replies: [{ id, result }] };
+    }
+    Object.assign(script, { reached: true, line });
+    const notifications = (script.notifications ?? []).map(({ method, params }) => ({
+      method,
+      params: { ...params, _meta: { [SUBSCRIPTION_ID]: id } },
+    }));
+    const result = { ...script.result, _meta: { cue: params._meta.cue } };
+    return { script, replies: [...notifications, { id, result }] };
+  }
+}
