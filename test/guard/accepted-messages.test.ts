@@ -28,13 +28,11 @@ const { object } = fc.letrec((tie) => ({
   object: joined(
     '{',
     fc.array(
-      fc
-        .tuple(string, space, tie('value'))
-        .map(([key, gap, { text, repeats }]) => ({
-          key: JSON.parse(key),
-          text: `${key}${gap}:${gap}${text}`,
-          repeats,
-        })),
+      fc.tuple(string, space, tie('value')).map(([key, gap, { text, repeats }]) => ({
+        key: JSON.parse(key),
+        text: `${key}${gap}:${gap}${text}`,
+        repeats,
+      })),
       { maxLength: 3 },
     ),
     '}',

@@ -13,7 +13,8 @@ const SETUPS = ['memory', 'embedded', 'redis'].flatMap((store) =>
   ['http', 'sse', 'stdio', 'shared-stdio', 'middleware'].map((transport) => [store, transport]),
 );
 const LANES = ASKED ? 8 : 2;
-const STEPS = ASKED ? Math.ceil(ASKED / SETUPS.length / LANES) : 200;
+/** In a short run one setup goes on for longer, so that the rarest cases come up too. */
+const SHORT_STEPS = { 'memory http': 1200, other: 200 };
 /** After so many steps, most values have an owner. */
 const STEPS_ON_SAME_VALUES = 400;
 
@@ -22,8 +23,8 @@ function seeded(...seed) {
   return () => Number.parseInt(hash('md5', `${seed} ${drawn++}`).slice(0, 8), 16) / 2 ** 32;
 }
 
-async function drive(lane) {
-  for (let step = 0; step < STEPS; step++) {
+async function drive(lane, steps) {
+  for (let step = 0; step < steps; step++) {
     if (step % STEPS_ON_SAME_VALUES === 0) lane.renew(lane.name + step === 0 ? '' : `p${lane.name}-${step}-`);
     const [user, operation] = [lane.pick(lane.world.users), lane.pick(OPERATIONS)];
     try {
@@ -55,9 +56,11 @@ it.for(SETUPS)(
       { length: LANES },
       (_, name) => new Lane(world, name, seeded(seed, store, transport, name), counts),
     );
-    await Promise.all(lanes.map(drive));
-    expect(counts.allowed + counts.refused).toBe(LANES * STEPS);
-    expect(Math.min(counts.allowed, counts.refused)).toBeGreaterThan((LANES * STEPS) / 5);
+    const steps =
+      Math.ceil(ASKED / SETUPS.length / LANES) || (SHORT_STEPS[`${store} ${transport}`] ?? SHORT_STEPS.other);
+    await Promise.all(lanes.map((lane) => drive(lane, steps)));
+    expect(counts.allowed + counts.refused).toBe(LANES * steps);
+    expect(Math.min(counts.allowed, counts.refused)).toBeGreaterThan((LANES * steps) / 5);
     if (ASKED)
       process.stdout.write(`${store} ${transport}: ${counts.allowed} allowed, ${counts.refused} refused\n`);
   },
