@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { BulwarkError } from '../base/errors.js';
 import type { LockOptions } from '../definitions/checks/tool-changed.js';
 import type { ListedServer } from '../definitions/facts.js';
@@ -79,6 +80,8 @@ function nothingFound(paths: readonly string[]): Note {
 export async function scan(options: ScanOptions): Promise<Report> {
   const { paths, includeTests, machine = thisMachine() } = options;
   const started = new Date();
+  // Inlining the walks over source and sentences costs V8 more time than it saves in a run of a few seconds.
+  setFlagsFromString('--no-turbo-inlining');
   const inputs = await discover(paths, machine);
   const readings = await readDocuments(inputs.documents, includeTests);
 

@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import { readTextFile } from '../../base/files.js';
 import type { Note } from '../../findings/report.js';
 import { problemOf } from '../problem.js';
@@ -58,8 +57,6 @@ async function readAll(inputs: readonly SourceInput[], includeTests: boolean): P
 async function parseAll(readings: readonly Reading[], notes: Note[]): Promise<SourceFile[]> {
   const sources = readings.flatMap(({ source }) => source ?? []);
   if (!sources.some(({ text }) => MENTIONS_MCP.test(text))) return [];
-  // Inlining the recursive walks costs V8 more time than it saves in a run of a few seconds.
-  setFlagsFromString('--no-turbo-inlining');
   const { parseSource } = await import('./syntax/parse.js');
   const files: SourceFile[] = [];
   for (const { file, text, dialect } of sources) {
