@@ -8,6 +8,9 @@ import type { Observation } from './observation.js';
 import type { AuditRun } from './run.js';
 import { sampleArguments } from './sample-arguments.js';
 
+/** How long the audit asks a server to keep a task that it starts. */
+export const TASK_TTL_MS = 60_000;
+
 /** A tool that the user lets the audit call. */
 export interface Call {
   tool: Definition;

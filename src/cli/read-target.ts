@@ -10,6 +10,7 @@ import {
 } from '../client/credentials.js';
 import type { DialOptions, Target } from '../client/dialer.js';
 import type { HeaderMap } from '../client/exchange.js';
+import { HEADER_TOKEN } from '../protocol/mirrored-headers.js';
 import type { TargetOptions } from './target-options.js';
 
 export interface TargetSettings extends DialOptions, CredentialScheme {
@@ -19,7 +20,6 @@ export interface TargetSettings extends DialOptions, CredentialScheme {
   credentials: HeaderMap;
 }
 
-const HEADER_NAME = /^[!#$%&'*+.^_`|~\w-]+$/;
 const HEADER_VALUE = /^[\t\x20-\x7e]*$/;
 /** The audit sets these itself, and some checks change them. */
 const OWN_HEADERS = /^(content-length|content-type|transfer-encoding|connection|upgrade|expect|mcp-.*)$/;
@@ -44,7 +44,7 @@ export async function readAccess(
   }
   let { authHeader, authScheme } = options;
   for (const word of [authHeader, authScheme || undefined]) {
-    if (word !== undefined && !HEADER_NAME.test(word))
+    if (word !== undefined && !HEADER_TOKEN.test(word))
       throw new BulwarkError('bad-header', '--auth-header and --auth-scheme each take one word.');
   }
   // With no token, a header that holds a secret is the owner's credential: checks must be able to leave it out.
@@ -87,7 +87,7 @@ function holdsSecret(name: string): boolean {
 function parseHeader(text: string): [string, string] {
   const [, written = '', template = ''] = /^([^:]*):(.*)$/s.exec(text) ?? [];
   const name = written.trim().toLowerCase();
-  if (!HEADER_NAME.test(name)) throw new BulwarkError('bad-header', "--header takes 'Name: value'.");
+  if (!HEADER_TOKEN.test(name)) throw new BulwarkError('bad-header', "--header takes 'Name: value'.");
   if (OWN_HEADERS.test(name))
     throw new BulwarkError('bad-header', `--header cannot set ${name}, which belongs to the protocol.`);
   const value = template.replace(/\$\{(\w+)\}|\$([A-Z_]\w*)/g, (_, braced?: string, bare?: string) => {

@@ -28,7 +28,8 @@ export function decodeMirrored(header: string): string {
   return encoded === undefined ? header : Buffer.from(encoded, 'base64').toString();
 }
 
-const HEADER_TOKEN = /^[!#$%&'*+.^_`|~\w-]+$/;
+/** What a header's name may consist of (RFC 9110 section 5.1). */
+export const HEADER_TOKEN = /^[!#$%&'*+.^_`|~\w-]+$/;
 
 /** The `Mcp-Param-*` headers for a call: one for each argument whose schema has `x-mcp-header`. */
 export function parameterHeaders(schema: unknown, value: unknown): Record<string, string> {

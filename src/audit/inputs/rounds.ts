@@ -3,12 +3,12 @@ import { isObject, type JsonObject } from '../../base/json.js';
 import type { Connection } from '../../client/connection.js';
 import type { Exchange } from '../../client/exchange.js';
 import { answersTo } from '../answers.js';
+import { TASK_TTL_MS } from '../calls.js';
 import type { Input } from './inputs.js';
 import { expand } from './uri-template.js';
 
 const MAX_ROUNDS = 5;
 const POLL_MS = 200;
-const TASK_TTL_MS = 60_000;
 
 export interface Request {
   input: Input;

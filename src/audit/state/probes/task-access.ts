@@ -3,7 +3,7 @@ import { isObject, type JsonObject } from '../../../base/json.js';
 import { errored } from '../../../findings/check.js';
 import type { RpcMessage } from '../../../protocol/jsonrpc.js';
 import { answersTo, CAPABLE_CLIENT } from '../../answers.js';
-import { type Call, callTool } from '../../calls.js';
+import { type Call, callTool, TASK_TTL_MS } from '../../calls.js';
 import type { Endpoint, Session } from '../../endpoint.js';
 import { ANONYMOUS, type Identity } from '../../identities.js';
 import { evidenceOf } from '../../observation.js';
@@ -12,7 +12,6 @@ import { hideHandle, resultOf, stepFailed } from '../flows/steps.js';
 import { marked, openCapable } from './marked-call.js';
 import { OPEN_STATES, TaskTrial } from './task-trial.js';
 
-const TASK_TTL_MS = 60_000;
 const MAX_HEARD = 1000;
 
 export type TaskFacts = Pick<TaskTrial, 'who' | 'reached' | 'evidence'>;
