@@ -18,6 +18,11 @@ export interface Span {
   end: number;
 }
 
+export interface Member extends Span {
+  /** An item of an array has none. */
+  keyStart: number | undefined;
+}
+
 /** The index after the string that opens at `start`, or the text's length if it never closes. */
 export function stringEnd(text: string, start: number): number {
   for (let quote = text.indexOf('"', start + 1); quote > 0; quote = text.indexOf('"', quote + 1)) {
@@ -48,12 +53,13 @@ function valueEnd(text: string, start: number): number {
 }
 
 /** Where each member of the object or array at `start` stands. Of two equal keys, the last wins. */
-export function membersOf(text: string, start = 0): Map<string | number, Span> {
-  const members = new Map<string | number, Span>();
+export function membersOf(text: string, start = 0): Map<string | number, Member> {
+  const members = new Map<string | number, Member>();
   const opener = skipSpace(text, start);
   const keyed = text.charCodeAt(opener) === CHAR.openObject;
   for (let at = skipSpace(text, opener + 1); text[at] !== '}' && text[at] !== ']' && at < text.length; ) {
     let key: string | number = members.size;
+    const keyStart = keyed ? at : undefined;
     if (keyed) {
       const keyEnd = stringEnd(text, at);
       const spelled = text.slice(at + 1, keyEnd - 1);
@@ -61,7 +67,7 @@ export function membersOf(text: string, start = 0): Map<string | number, Span> {
       at = skipSpace(text, skipSpace(text, keyEnd) + 1);
     }
     const end = valueEnd(text, at);
-    members.set(key, { start: at, end });
+    members.set(key, { start: at, end, keyStart });
     at = skipSpace(text, end);
     if (text.charCodeAt(at) === CHAR.comma) at = skipSpace(text, at + 1);
   }

@@ -89,6 +89,31 @@ describe('parseDocument', () => {
     );
   });
 
+  it('gives every value the same place, whether or not the JSON has a comment', async () => {
+    const pathsIn = (value, path = []) => [
+      path,
+      [...path, 'missing'],
+      ...Object.keys(typeof value === 'object' ? (value ?? {}) : {}).flatMap((key) =>
+        pathsIn(value[key], [...path, key]),
+      ),
+    ];
+    const placesIn = async (text) => {
+      const { value, locate, span } = await parseDocument('a.json', text);
+      return pathsIn(value).map((path) => {
+        const { offset, end, keyOffset } = span(path) ?? {};
+        return [locate(path), locate(path, 'key'), offset, end, keyOffset];
+      });
+    };
+    const json = fc.jsonValue({ stringUnit: fc.constantFrom(...'ab1"\\:,{}[] \né😀') });
+    await fc.assert(
+      fc.asyncProperty(json, fc.constantFrom('', ' ', '\t', '\r\n'), async (drawn, blank) => {
+        const text = blank + JSON.stringify(drawn, undefined, blank) + blank;
+        expect(await placesIn(text)).toEqual(await placesIn(`${text}// note`));
+      }),
+      { numRuns: 500 },
+    );
+  });
+
   it('throws nothing but a DocumentError', async () => {
     const text = fc.string({ unit: fc.constantFrom(...'{}[]:,"\'\n -*&a1=.#/\\?<') });
     await fc.assert(

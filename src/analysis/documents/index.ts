@@ -1,4 +1,5 @@
 import { BulwarkError } from '../../base/errors.js';
+import { plainJsonTree } from './plain-json.js';
 import { type Position, positionsIn } from './positions.js';
 import { Malformed, type OnQuirk, type QuirkKind, type Tree } from './tree.js';
 
@@ -78,17 +79,18 @@ export async function parseDocument(
   source: string,
   { syntax = syntaxOf(file) ?? 'yaml', allowRepeatedKeys = false }: ParseOptions = {},
 ): Promise<ParsedDocument> {
-  const { readTree } = await READERS[syntax]();
   // A lone CR ends a line in YAML 1.2 and in editors, but not in these parsers. Offsets stay as they are.
   const text = source.replace(/\r(?!\n)/g, '\n');
   const positionAt = positionsIn(file, text);
   const quirks = new Map<QuirkKind, Position>();
+  const onQuirk: OnQuirk = (kind, offset) => {
+    if (kind === 'repeated-key' && !allowRepeatedKeys) throw new Malformed('this key is repeated', offset);
+    if (!quirks.has(kind)) quirks.set(kind, positionAt(offset));
+  };
   let root: Tree;
   try {
-    root = readTree(text, (kind, offset) => {
-      if (kind === 'repeated-key' && !allowRepeatedKeys) throw new Malformed('this key is repeated', offset);
-      if (!quirks.has(kind)) quirks.set(kind, positionAt(offset));
-    });
+    const plain = syntax === 'json' ? plainJsonTree(text) : undefined;
+    root = plain ?? (await READERS[syntax]()).readTree(text, onQuirk);
   } catch (error) {
     throw error instanceof Malformed
       ? new DocumentError(positionAt(error.offset), reasonOf(error, text))
