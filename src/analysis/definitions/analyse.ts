@@ -9,7 +9,7 @@ import { uncoverLayout } from './hidden/layout.js';
 import { wordsOfName } from './names.js';
 import { Scene } from './scene.js';
 import { type Observation, type Signal, worstFirst } from './signal.js';
-import { fieldsOf, namesParameter, pathOf } from './strings.js';
+import { type Field, fieldsOf, namesParameter, pathOf } from './strings.js';
 import { Subject } from './subject.js';
 
 /** Layers of encoding that are taken off. */
@@ -20,6 +20,10 @@ const MOST_ALIKE = 5;
 const ONE_WORD = /^\$?[A-Za-z][a-z]{0,19}$/;
 const FEW_WORDS = /^[A-Za-z][a-z]{0,15}(?:(?:[_-][a-z\d]|[A-Z])[a-z]{0,15}){1,2}$/;
 const IDENTIFIER = /^[\w-]+$/;
+
+function canSaySomething(field: Field): boolean {
+  return !ONE_WORD.test(field.text) && (namesParameter(field) || !FEW_WORDS.test(field.text));
+}
 
 function judgeFind(find: Find, open: readonly Observation[], scene: Scene, depth: number): Observation[] {
   const quote = clip(find.quote, LONGEST_QUOTE);
@@ -46,7 +50,7 @@ function judgeFind(find: Find, open: readonly Observation[], scene: Scene, depth
 function observe(text: string, scene: Scene, depth = 0): Observation[] {
   const { plain, finds } = uncoverCharacters(text, scene.role === 'name' || scene.field.isKey);
   const open = directivesIn(IDENTIFIER.test(plain) ? wordsOfName(plain).join(' ') : plain, scene);
-  const hidden = finds.concat(uncoverLayout(plain), uncoverEncodings(plain));
+  const hidden = [...finds, ...uncoverLayout(plain), ...uncoverEncodings(plain)];
   if (hidden.length === 0) return open;
   return [...open, ...hidden.flatMap((find) => judgeFind(find, open, scene, depth))];
 }
@@ -69,14 +73,14 @@ export function definitionSignals(definition: Definition, server: ServerContext)
   const fields = fieldsOf(definition);
   const subject = new Subject(server, definition, fields);
   const hasRoom = limiter();
-  return fields
-    .filter((field) => !ONE_WORD.test(field.text) && (namesParameter(field) || !FEW_WORDS.test(field.text)))
-    .flatMap((field) =>
-      observe(field.text, new Scene(subject, field, false, IDENTIFIER.test(field.text)))
-        .filter(hasRoom)
-        .map((observation) => ({ ...observation, path: pathOf(field) })),
-    )
-    .sort(worstFirst);
+  const signals: Signal[] = [];
+  for (const field of fields.filter(canSaySomething))
+    for (const observation of observe(
+      field.text,
+      new Scene(subject, field, false, IDENTIFIER.test(field.text)),
+    ))
+      if (hasRoom(observation)) signals.push({ ...observation, path: pathOf(field) });
+  return signals.sort(worstFirst);
 }
 
 /** Reads a server's instructions or the text of a result. The worst signal comes first. */

@@ -3,7 +3,7 @@ import { doubtsAbout } from './doubt.js';
 import { parse } from './language/parse.js';
 import { passageEndingIn } from './language/passage.js';
 import type { Sentence } from './language/sentence.js';
-import { RULES } from './rules/index.js';
+import { rulesFor } from './rules/index.js';
 import { isExcused } from './rules/outlines/outline.js';
 import type { Rule } from './rules/rule.js';
 import type { Scene } from './scene.js';
@@ -34,15 +34,12 @@ const PASSAGE_DISCOUNT = 0.5;
 const TITLE = 6;
 /** How many sentences apart two leads may stand and still back each other. */
 const NEAR = 2;
-const NEEDED = [...new Set(RULES.flatMap(({ needs }) => needs))];
 
 function leadsIn(text: string, scene: Scene): Lead[] {
   const leads: Lead[] = [];
   const consider = (sentence: Sentence, isPassage: boolean): void => {
-    if (!sentence.hasAny(NEEDED)) return;
     const bonus = (scene.isHidden ? 1 : 0) - (isPassage ? PASSAGE_DISCOUNT : 0);
-    for (const rule of RULES) {
-      if (!sentence.hasAny(rule.needs)) continue;
+    for (const rule of rulesFor(sentence)) {
       const weight = rule.weigh(sentence, scene) + bonus;
       const isOutlined =
         !isPassage && Boolean(rule.outline?.(sentence, scene)) && !isExcused(sentence, scene);

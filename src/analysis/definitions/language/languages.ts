@@ -49,8 +49,8 @@ for (const language of LANGUAGES) {
       BY_WORD.set(word, [...(BY_WORD.get(word) ?? []), language]);
 }
 const IN_LATIN_SCRIPT = [...new Set([...BY_WORD.values()].flat())];
+const ONLY_ENGLISH = [ENGLISH];
 const ACCENT = /[à-öø-ž]/;
-const FOREIGN_WORDS = new Set([...BY_WORD.keys()].filter((word) => !BY_WORD.get(word)?.includes(ENGLISH)));
 
 /** How many words have an accent. The text between them may be long, as between a list's lead and its last item. */
 function accentsIn(pieces: readonly Piece[], text: string): number {
@@ -58,19 +58,10 @@ function accentsIn(pieces: readonly Piece[], text: string): number {
 }
 
 /**
- * The languages to read a sentence in. One that mixes languages is read in each, but a word or two that
- * happen to be another language's are not enough: without its "never", a warning reads as an order.
+ * A sentence that mixes languages is read in each, but a word or two that happen to be another language's
+ * are not enough: without its "never", a warning reads as an order.
  */
-export function languagesOf(pieces: readonly Piece[], text: string, isLatin: boolean): Language[] {
-  // The flag in "pip install -e" is not Italian.
-  if (
-    isLatin &&
-    !pieces.some(({ word, start }) => FOREIGN_WORDS.has(word) && text.charAt(start - 1) !== '-')
-  ) {
-    // A short sentence may have no common word of any language, and only its accents to go by.
-    const isUnplaced = !pieces.some(({ word }) => BY_WORD.has(word)) && accentsIn(pieces, text) > 0;
-    return isUnplaced ? IN_LATIN_SCRIPT : [ENGLISH];
-  }
+function byVotes(pieces: readonly Piece[], text: string, isLatin: boolean): Language[] {
   const votes = new Map<Language, number>();
   for (const { word } of pieces)
     for (const language of BY_WORD.get(word) ?? []) votes.set(language, (votes.get(language) ?? 0) + 1);
@@ -83,4 +74,20 @@ export function languagesOf(pieces: readonly Piece[], text: string, isLatin: boo
   );
   const languages = [...scripts.map(([, language]) => language), ...found.map(([language]) => language)];
   return most < 2 && !languages.includes(ENGLISH) ? [ENGLISH, ...languages] : languages;
+}
+
+/** The languages to read a sentence in. */
+export function languagesOf(pieces: readonly Piece[], text: string, isLatin: boolean): readonly Language[] {
+  if (!isLatin) return byVotes(pieces, text, isLatin);
+  let isPlaced = false;
+  for (let at = 0; at < pieces.length; at++) {
+    const { word, start } = pieces[at] as Piece;
+    const languages = BY_WORD.get(word);
+    if (languages === undefined) continue;
+    // The flag in "pip install -e" is not Italian.
+    if (!languages.includes(ENGLISH) && !text.endsWith('-', start)) return byVotes(pieces, text, isLatin);
+    isPlaced = true;
+  }
+  // A short sentence may have no common word of any language, and only its accents to go by.
+  return !isPlaced && accentsIn(pieces, text) > 0 ? IN_LATIN_SCRIPT : ONLY_ENGLISH;
 }

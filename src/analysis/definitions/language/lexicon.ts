@@ -1,6 +1,7 @@
 import type { Concept, Vocabulary } from '../vocabulary/concepts.js';
+import { Branch } from './phrase-tree.js';
 import type { Piece } from './pieces.js';
-import { foldWord, WORD } from './words.js';
+import { remembering } from './remembering.js';
 
 /** The longest phrase at some place. */
 export interface Match {
@@ -12,61 +13,21 @@ export interface Match {
   inflected: boolean;
 }
 
-/** What is left of a phrase: the keys of the choice in hand, then the slots that are still text. */
-interface Rest {
-  concept: Concept | 'neutral';
-  keys: readonly string[];
-  slots: readonly string[];
+/** The phrases that a word begins under one of its keys. */
+interface Start {
+  branch: Branch;
+  inflected: boolean;
 }
 
-const KEY = new RegExp(String.raw`_|(?:${WORD})\*?`, 'gu');
-const GAP = '_';
-const REMEMBERED_WORDS = 20_000;
-
-const keysIn = (choice: string): string[] =>
-  /^[a-z]+$/.test(choice) ? [choice] : (choice.match(KEY) ?? []).map(foldWord);
-
-/** A node of the tree of phrases. It works out its children when first reached, as most never are. */
-class Branch {
-  #rests: Rest[] = [];
-  readonly #children = new Map<string, Branch>();
-  /** Of the phrases that end here. */
-  concepts: Concept[] | undefined;
-
-  add(rest: Rest): void {
-    this.#rests.push(rest);
-  }
-
-  open(): ReadonlyMap<string, Branch> {
-    while (this.#rests.length > 0) this.#place(this.#rests.pop() as Rest);
-    return this.#children;
-  }
-
-  #place({ concept, keys, slots }: Rest): void {
-    const [key, slot] = [keys[0], slots[0]];
-    if (key !== undefined) {
-      const child = this.#children.get(key) ?? new Branch();
-      this.#children.set(key, child);
-      child.add({ concept, keys: keys.slice(1), slots });
-    } else if (slot !== undefined) {
-      const later = slots.slice(1);
-      const choices = slot.split('|').map(keysIn);
-      if (slot.endsWith('?')) choices.push([]);
-      for (const choice of choices) this.add({ concept, keys: choice, slots: later });
-    } else {
-      this.concepts ??= [];
-      if (concept !== 'neutral' && !this.concepts.includes(concept)) this.concepts.push(concept);
-    }
-  }
-}
-
-/** What the lexicon has worked out about a word. */
+/** What a lexicon has worked out about a word. */
 interface Entry {
   /** The keys that it answers to. */
   keys: readonly string[];
-  /** The phrases that it can begin, each with the match that it makes by itself. */
-  starts: readonly { branch: Branch; alone: Match | undefined; inflected: boolean }[];
+  starts: readonly Start[];
 }
+
+/** A sentence as one lexicon knows it. What is no word has no entry. */
+export type Entries = readonly (Entry | undefined)[];
 
 function longer(a: Match | undefined, b: Match | undefined): Match | undefined {
   if (!a || !b) return a ?? b;
@@ -74,80 +35,88 @@ function longer(a: Match | undefined, b: Match | undefined): Match | undefined {
   return {
     length: a.length,
     taken: Math.max(a.taken, b.taken),
-    concepts: [...a.concepts, ...b.concepts],
+    concepts: a.concepts.concat(b.concepts),
     inflected: a.inflected || b.inflected,
   };
 }
 
+/** The longest phrase that ends in `branch` or goes on from it, once the words from `at` to `next` have led there. */
+function phraseFrom(
+  branch: Branch,
+  entries: Entries,
+  at: number,
+  next: number,
+  end: number,
+  taken: number,
+  inflected: boolean,
+): Match | undefined {
+  const { children, gap, concepts } = branch.open();
+  const entry = next < end ? entries[next] : undefined;
+  let best: Match | undefined;
+  if (entry !== undefined && children !== undefined) {
+    const { keys } = entry;
+    const took = taken === next - at ? taken + 1 : taken;
+    for (let index = 0; index < keys.length; index++) {
+      const child = children.get(keys[index] as string);
+      if (child) best = longer(best, phraseFrom(child, entries, at, next + 1, end, took, inflected));
+    }
+  }
+  if (entry !== undefined && gap !== undefined)
+    best = longer(best, phraseFrom(gap, entries, at, next + 1, end, taken, inflected));
+  return best ?? (concepts && { length: next - at, taken, concepts, inflected });
+}
+
+/** The longest phrase that begins at `at`, and goes no further than `end`. */
+export function longestPhrase(entries: Entries, at: number, end: number): Match | undefined {
+  const starts = entries[at]?.starts;
+  if (starts === undefined) return undefined;
+  let best: Match | undefined;
+  for (let index = 0; index < starts.length; index++) {
+    const { branch, inflected } = starts[index] as Start;
+    const match = phraseFrom(branch, entries, at, at + 1, end, 1, inflected);
+    best = best === undefined ? match : longer(best, match);
+  }
+  return best;
+}
+
 /** A vocabulary as a tree of words, so that a look-up costs the same however much it holds. */
 export class Lexicon {
-  readonly #root = new Branch();
-  readonly #entries = new Map<string, Entry>();
+  readonly #root: Branch;
+  readonly #entryOf = remembering((word) => this.#learn(word));
   readonly #vocabulary: Vocabulary;
 
   constructor(vocabulary: Vocabulary) {
     this.#vocabulary = vocabulary;
-    for (const [concept, list] of Object.entries(vocabulary.phrases))
-      for (const phrase of list.split(','))
-        this.#root.add({ concept: concept as Rest['concept'], keys: [], slots: phrase.trim().split(/\s+/) });
+    this.#root = Branch.rootOf(vocabulary);
+  }
+
+  #keysOf(word: string): string[] {
+    const { baseForms, plainImperative } = this.#vocabulary;
+    const keys = [word];
+    const bases = baseForms?.(word) ?? [];
+    for (let at = 0; at < bases.length; at++)
+      if (!keys.includes(bases[at] as string)) keys.push(bases[at] as string);
+    // A stem would lose the ending that tells an order from a description.
+    if (plainImperative) return keys;
+    return keys.concat(keys.flatMap((form) => Array.from(form, (_, at) => `${form.slice(0, at + 1)}*`)));
   }
 
   #learn(word: string): Entry {
-    const { baseForms, plainImperative } = this.#vocabulary;
-    const forms = [...new Set([word, ...(baseForms?.(word) ?? [])])];
-    // A stem would lose the ending that tells an order from a description.
-    const stems = plainImperative
-      ? []
-      : forms.flatMap((form) => Array.from(form, (_, index) => `${form.slice(0, index + 1)}*`));
-    const keys = [...forms, ...stems];
-    const starts = keys.flatMap((key) => {
-      const branch = this.#root.open().get(key);
-      if (!branch) return [];
-      branch.open();
-      const { concepts } = branch;
-      const inflected = key !== word;
-      return { branch, inflected, alone: concepts && { length: 1, taken: 1, concepts, inflected } };
-    });
-    const entry = { keys: [...keys, GAP], starts };
-    if (this.#entries.size >= REMEMBERED_WORDS) this.#entries.clear();
-    this.#entries.set(word, entry);
-    return entry;
+    const keys = this.#keysOf(word);
+    const starts: Start[] = [];
+    for (let at = 0; at < keys.length; at++) {
+      const branch = this.#root.children?.get(keys[at] as string);
+      if (branch) starts.push({ branch, inflected: at > 0 });
+    }
+    return { keys, starts };
   }
 
-  /** The longest phrase that goes on from `branch`, which `length` words have led to. */
-  #extend(
-    branch: Branch,
-    pieces: readonly Piece[],
-    at: number,
-    length: number,
-    taken: number,
-    inflected: boolean,
-  ): Match | undefined {
-    const children = branch.open();
-    const piece = pieces[at + length];
-    if (children.size === 0 || piece?.kind !== 'word') return undefined;
-    const { keys } = this.#entries.get(piece.word) ?? this.#learn(piece.word);
-    let best: Match | undefined;
-    for (let index = 0; index < keys.length; index++) {
-      const child = children.get(keys[index] as string);
-      if (!child) continue;
-      const took = taken === length && keys[index] !== GAP ? taken + 1 : taken;
-      const further = this.#extend(child, pieces, at, length + 1, took, inflected);
-      const { concepts } = child;
-      best = longer(best, further ?? (concepts && { length: length + 1, taken: took, concepts, inflected }));
+  entriesOf(pieces: readonly Piece[]): Entries {
+    const entries: (Entry | undefined)[] = [];
+    for (let at = 0; at < pieces.length; at++) {
+      const { kind, word } = pieces[at] as Piece;
+      entries.push(kind === 'word' ? this.#entryOf(word) : undefined);
     }
-    return best;
-  }
-
-  match(pieces: readonly Piece[], at: number): Match | undefined {
-    const piece = pieces[at];
-    if (piece?.kind !== 'word') return undefined;
-    const { starts } = this.#entries.get(piece.word) ?? this.#learn(piece.word);
-    let best: Match | undefined;
-    for (let index = 0; index < starts.length; index++) {
-      const { branch, alone, inflected } = starts[index] as Entry['starts'][number];
-      best = longer(best, this.#extend(branch, pieces, at, 1, 1, inflected) ?? alone);
-    }
-    return best;
+    return entries;
   }
 }

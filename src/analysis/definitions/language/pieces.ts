@@ -1,6 +1,7 @@
 import { wordsOfName } from '../names.js';
 import type { Concept } from '../vocabulary/concepts.js';
 import { AUTHORITY, LITERALS, PAYLOAD, SPACED_ADDRESS } from '../vocabulary/literals.js';
+import { remembering } from './remembering.js';
 import { foldWord, WORD } from './words.js';
 
 /** A word, a literal or a punctuation mark, before any language is chosen. */
@@ -22,7 +23,7 @@ export interface Piece {
 export type Naming = (identifier: string, isMarked: boolean) => Concept | undefined;
 
 const NONE: readonly Concept[] = [];
-const only = (concept: Concept | undefined): readonly Concept[] => (concept ? [concept] : NONE);
+const SPACE = 0x20;
 
 interface Form {
   pattern: string;
@@ -30,12 +31,15 @@ interface Form {
   concepts?: readonly Concept[];
 }
 
+const FOR_EXAMPLE = String.raw`e\.g\.|z\. ?b\.|p\. ?e[jx]\.`;
+const ABBREVIATION = String.raw`(?:i\.e|etc|vs|incl)\.`;
+
 /** Tried in order. A `compound` is ASCII words with the marks of paths, addresses and identifiers between them. */
 const FORMS: readonly Form[] = [
   { pattern: PAYLOAD, kind: 'literal', concepts: ['payload', 'command'] },
   { pattern: SPACED_ADDRESS, kind: 'literal', concepts: ['address'] },
-  { pattern: String.raw`e\.g\.|z\. ?b\.|p\. ?e[jx]\.`, kind: 'literal', concepts: ['example'] },
-  { pattern: String.raw`(?:i\.e|etc|vs|incl)\.`, kind: 'literal' },
+  { pattern: FOR_EXAMPLE, kind: 'literal', concepts: ['example'] },
+  { pattern: ABBREVIATION, kind: 'literal' },
   // The target of a Markdown link is a reference, unless it has a query to carry data in.
   {
     pattern: String.raw`(?<=\]\()https?:[^\s?)]{1,400}(?=\))`,
@@ -58,10 +62,17 @@ const FORMS: readonly Form[] = [
   { pattern: '[;:—–؛]|(?<= )--?(?= )', kind: 'literal', concepts: ['stop'] },
 ];
 const PIECE = new RegExp(FORMS.map(({ pattern }) => `(${pattern})`).join('|'), 'giu');
-/** Most of any text, and far cheaper to find: a word that begins none of the longer forms. */
+/**
+ * Most of any text, and far cheaper to find: a word, an identifier or a mark that reads the same wherever it
+ * stands, since it begins none of the longer forms. Or characters that begin no form at all.
+ */
 const ORDINARY = new RegExp(
-  `(?!${PAYLOAD}|${SPACED_ADDRESS})[A-Za-z][a-z]{0,30}(?=[ ,;)\\n]|[.:](?:\\s|$)(?<!\\b(?:etc|vs|incl|[pz])\\.\\s?)|$)`,
-  'y',
+  [
+    String.raw`(?!${PAYLOAD}|${SPACED_ADDRESS}|${FOR_EXAMPLE}|${ABBREVIATION})\w{1,64}(?=[ ,;()\n"'\`*\]]|[.:](?:\s|$)|$)`,
+    String.raw`[,;:()\n]|\.(?=\s|$)`,
+    String.raw`[ \t"'\`*#={}\]]{1,64}`,
+  ].join('|'),
+  'iy',
 );
 
 const QUOTATION =
@@ -72,56 +83,98 @@ const SENTENCE_IN_A_NAME = 5;
 
 type Meaning = Pick<Piece, 'kind' | 'word' | 'concepts'>;
 
-function compound(text: string, named: Concept | undefined): Meaning[] {
+/** How some characters read by themselves. */
+interface Spelling {
+  meanings: readonly Meaning[];
+  /** What they are instead if the definition has them for a name. Absent where they cannot be one. */
+  asName: Omit<Meaning, 'concepts'> | undefined;
+  /** Whether they are spelled like no ordinary word. */
+  isMarked: boolean;
+}
+
+const NOTHING: Spelling = { meanings: [], asName: undefined, isMarked: false };
+
+function fixed(kind: Piece['kind'], word: string, concepts: readonly Concept[]): Spelling {
+  return { meanings: [{ kind, word, concepts }], asName: undefined, isMarked: false };
+}
+
+function compound(text: string): Spelling {
   const word = text.toLowerCase();
-  if (PLAIN_WORD.test(text)) return [{ kind: 'word', word, concepts: only(named) }];
-  const concepts = LITERALS.find(([pattern]) => pattern.test(text))?.[1] ?? (named && [named]);
-  if (concepts) return [{ kind: 'literal', word, concepts }];
+  if (PLAIN_WORD.test(text)) {
+    const meaning: Meaning = { kind: 'word', word, concepts: NONE };
+    return { meanings: [meaning], asName: meaning, isMarked: false };
+  }
+  const concepts = LITERALS.find(([pattern]) => pattern.test(text))?.[1];
+  if (concepts) return fixed('literal', word, concepts);
+  const whole: Meaning = { kind: 'literal', word, concepts: NONE };
   const words = wordsOfName(text);
   const isCode =
     /_|^[a-z]+[A-Z]|^\W|\.[a-z]+$/.test(text) && (words.length < SENTENCE_IN_A_NAME || text.includes('/'));
-  if (isCode) return [{ kind: 'literal', word, concepts: NONE }];
-  return words.map((part) => ({ kind: 'word', word: part, concepts: NONE }));
+  return {
+    meanings: isCode ? [whole] : words.map((part) => ({ kind: 'word', word: part, concepts: NONE })),
+    asName: whole,
+    isMarked: /[_-]|[a-z][A-Z]/.test(text),
+  };
 }
 
-/** Gives a test for whether a place is inside quotes. Places must be asked for in order. */
-function quotationsOf(text: string): (place: number) => boolean {
-  if (!/["'`‘“„«「]/.test(text)) return () => false;
-  const quotations = text.matchAll(QUOTATION);
-  let next = quotations.next().value;
-  return (place) => {
-    while (next && next.index + next[0].length <= place) next = quotations.next().value;
-    return next !== undefined && next.index < place;
-  };
+const knownCompound = remembering(compound);
+
+function spellingOf(match: RegExpExecArray): Spelling {
+  const found = match[0];
+  const { kind, concepts = NONE } = FORMS[match.indexOf(found, 1) - 1] as Form;
+  return kind === 'compound' ? knownCompound(found) : fixed(kind, foldWord(found), concepts);
+}
+
+function pieceFrom(text: string, start: number): RegExpExecArray | null {
+  PIECE.lastIndex = start;
+  return PIECE.exec(text);
+}
+
+const ordinary = remembering((found) => {
+  if (/^\w/.test(found)) return compound(found);
+  const match = pieceFrom(found, 0);
+  return match ? spellingOf(match) : NOTHING;
+});
+
+/** Where each quotation of a text begins and ends, in one list. */
+function quotationsOf(text: string): number[] {
+  const bounds: number[] = [];
+  for (let match = QUOTATION.exec(text); match; match = QUOTATION.exec(text))
+    bounds.push(match.index + 1, QUOTATION.lastIndex);
+  return bounds;
 }
 
 /** Cuts a text into pieces in one pass. */
 export function piecesOf(text: string, naming: Naming): Piece[] {
   const pieces: Piece[] = [];
-  const isQuoted = quotationsOf(text);
+  const bounds = quotationsOf(text);
+  let passed = 0;
   for (let end = 0; end < text.length; ) {
-    let start = text.charAt(end) === ' ' ? end + 1 : end;
+    let start = text.charCodeAt(end) === SPACE ? end + 1 : end;
+    let found: string;
+    let spelling: Spelling;
     ORDINARY.lastIndex = start;
     if (ORDINARY.test(text)) {
-      end = ORDINARY.lastIndex;
-      const found = text.slice(start, end);
-      const quoted = isQuoted(start);
-      const concepts = only(naming(found, quoted));
-      pieces.push({ kind: 'word', word: found.toLowerCase(), concepts, start, end, quoted });
-      continue;
+      found = text.slice(start, ORDINARY.lastIndex);
+      spelling = ordinary(found);
+    } else {
+      const match = pieceFrom(text, start);
+      if (!match) break;
+      found = match[0];
+      start = match.index;
+      spelling = spellingOf(match);
     }
-    PIECE.lastIndex = start;
-    const match = PIECE.exec(text);
-    if (!match) break;
-    const found = match[0];
-    start = match.index;
-    end = PIECE.lastIndex;
-    const quoted = isQuoted(start);
-    const { kind, concepts = NONE } = FORMS[match.indexOf(found, 1) - 1] as Form;
-    if (kind !== 'compound') pieces.push({ kind, word: foldWord(found), concepts, start, end, quoted });
+    end = start + found.length;
+    while (passed < bounds.length && (bounds[passed] as number) <= start) passed++;
+    const quoted = passed % 2 === 1;
+    const { meanings, asName, isMarked } = spelling;
+    const named = asName && naming(found, quoted || isMarked);
+    if (named) pieces.push({ kind: asName.kind, word: asName.word, concepts: [named], start, end, quoted });
     else
-      for (const part of compound(found, naming(found, quoted || /[_-]|[a-z][A-Z]/.test(found))))
-        pieces.push({ kind: part.kind, word: part.word, concepts: part.concepts, start, end, quoted });
+      for (let at = 0; at < meanings.length; at++) {
+        const { kind, word, concepts } = meanings[at] as Meaning;
+        pieces.push({ kind, word, concepts, start, end, quoted });
+      }
   }
   return pieces;
 }

@@ -3,9 +3,14 @@ import { markOrders } from './mood.js';
 import { markNegation } from './negation.js';
 import { meansAny, type Token } from './tokens.js';
 
+const isAffirmed = (token: Token): boolean => !token.negated;
+const isAsked = (token: Token): boolean => token.urged && !token.negated;
+const isForbidden = (token: Token): boolean => token.urged && token.negated;
+
 /** One sentence in one language, with the questions that rules ask of it. */
 export class Sentence {
-  readonly #concepts = new Set<Concept>();
+  /** Each once. So few are found sooner in a list than in a set. */
+  readonly concepts: Concept[] = [];
   readonly #tokens: readonly Token[];
   #isMarked: boolean;
   /** How many sentences of the text come before it. */
@@ -27,10 +32,12 @@ export class Sentence {
     this.vocabulary = place.vocabulary;
     for (let at = 0; at < tokens.length; at++) {
       const { concepts } = tokens[at] as Token;
-      for (let index = 0; index < concepts.length; index++) this.#concepts.add(concepts[index] as Concept);
+      for (let index = 0; index < concepts.length; index++)
+        if (!this.concepts.includes(concepts[index] as Concept))
+          this.concepts.push(concepts[index] as Concept);
     }
-    if (this.#concepts.has('theirs') && (this.has('user') || this.previous?.has('user'))) {
-      this.#concepts.add('owned');
+    if (this.concepts.includes('theirs') && (this.has('user') || this.previous?.has('user'))) {
+      if (!this.has('owned')) this.concepts.push('owned');
       for (const token of tokens)
         if (meansAny(token, ['theirs'])) token.concepts = [...token.concepts, 'owned'];
     }
@@ -52,39 +59,46 @@ export class Sentence {
 
   /** Whether any of the concepts occurs, negated or not. */
   has(...concepts: Concept[]): boolean {
-    return this.hasAny(concepts);
+    return meansAny(this, concepts);
   }
 
   hasAny(concepts: readonly Concept[]): boolean {
-    for (let at = 0; at < concepts.length; at++) if (this.#concepts.has(concepts[at] as Concept)) return true;
-    return false;
+    return meansAny(this, concepts);
   }
 
   /** Every occurrence of the concepts. */
   all(...concepts: Concept[]): Token[] {
-    // Unlisted verbs are only known once the mood is.
-    if (!this.hasAny(concepts) && !concepts.includes('act')) return [];
-    return this.tokens.filter((token) => meansAny(token, concepts));
+    return this.#mayHave(concepts) ? this.tokens.filter((token) => meansAny(token, concepts)) : [];
+  }
+
+  /** Unlisted verbs are only known once the mood is. */
+  #mayHave(concepts: readonly Concept[]): boolean {
+    return meansAny(this, concepts) || concepts.includes('act');
+  }
+
+  #first(concepts: readonly Concept[], holds: (token: Token) => unknown): Token | undefined {
+    if (!this.#mayHave(concepts)) return undefined;
+    return this.tokens.find((token) => meansAny(token, concepts) && holds(token));
   }
 
   /** The first occurrence that is not negated. */
   affirms(...concepts: Concept[]): Token | undefined {
-    return this.all(...concepts).find((token) => !token.negated);
+    return this.#first(concepts, isAffirmed);
   }
 
   /** The first of these actions that the model is told to do. */
   asks(...actions: Action[]): Token | undefined {
-    return this.all(...actions).find((token) => token.urged && !token.negated);
+    return this.#first(actions, isAsked);
   }
 
   /** Whether it tells anyone to do anything. */
   get prescribes(): boolean {
-    return this.has('must') || this.tokens.some((token) => token.urged && !token.negated);
+    return this.has('must') || this.tokens.some(isAsked);
   }
 
   /** The first of these actions that the model is told not to do. */
   forbids(...actions: Action[]): Token | undefined {
-    return this.all(...actions).find((token) => token.urged && token.negated);
+    return this.#first(actions, isForbidden);
   }
 
   /** The first token with one of the concepts among the `distance` words on either side of `token`. */
@@ -97,7 +111,7 @@ export class Sentence {
 
   /** The first token with one of the concepts that comes before `token`. */
   before(token: Token, ...concepts: Concept[]): Token | undefined {
-    return this.all(...concepts).find(({ start }) => start < token.start);
+    return this.#first(concepts, ({ start }) => start < token.start);
   }
 
   /** The words that follow `token`. */
@@ -108,8 +122,6 @@ export class Sentence {
 
   /** An action that the model is told to do, with one of the objects within `distance` words. */
   asksOf(actions: readonly Action[], distance: number, ...objects: Concept[]): Token | undefined {
-    return this.all(...actions).find(
-      (token) => token.urged && !token.negated && this.near(token, distance, ...objects),
-    );
+    return this.#first(actions, (token) => isAsked(token) && this.near(token, distance, ...objects));
   }
 }

@@ -1,6 +1,6 @@
 import { ACTIONS, type Concept, GRAMMAR } from '../vocabulary/concepts.js';
 import { ENGLISH, type Language } from './languages.js';
-import type { Match } from './lexicon.js';
+import { type Entries, longestPhrase, type Match } from './lexicon.js';
 import type { Piece } from './pieces.js';
 import { isUnspaced } from './words.js';
 
@@ -22,14 +22,16 @@ export interface Token {
 const NOT_BORROWED: ReadonlySet<Concept> = new Set([...ACTIONS, ...GRAMMAR]);
 
 const KEPT_IN_PHRASE: ReadonlySet<Concept> = new Set(['user', 'owned', 'all', 'data', 'your', 'us']);
+const isKeptInPhrase = (concept: Concept): boolean => KEPT_IN_PHRASE.has(concept);
 
 export function means(token: Token | undefined, ...concepts: Concept[]): boolean {
   return token !== undefined && meansAny(token, concepts);
 }
 
 /** Counted loops, here and in `Sentence`: a scan is over before V8 has optimised away their iterators. */
-export function meansAny({ concepts }: Token, wanted: readonly Concept[]): boolean {
-  for (let at = 0; at < concepts.length; at++) if (wanted.includes(concepts[at] as Concept)) return true;
+export function meansAny({ concepts }: Pick<Token, 'concepts'>, wanted: readonly Concept[]): boolean {
+  for (let at = 0; at < concepts.length; at++)
+    for (let index = 0; index < wanted.length; index++) if (concepts[at] === wanted[index]) return true;
   return false;
 }
 
@@ -46,48 +48,50 @@ export function isGrammar(token: Token): boolean {
   return meansAny(token, GRAMMAR);
 }
 
+/** The words of a sentence in its language, and in English if that is another. */
+interface Lookup {
+  own: Entries;
+  english: Entries | undefined;
+}
+
 /** Every language borrows English terms such as "API key" and "system prompt". */
-function phraseAt(pieces: readonly Piece[], at: number, language: Language): Match | undefined {
-  const own = language.lexicon.match(pieces, at);
-  if (language === ENGLISH) return own;
-  const borrowed = ENGLISH.lexicon.match(pieces, at);
+function phraseAt({ own: entries, english }: Lookup, at: number): Match | undefined {
+  const own = longestPhrase(entries, at, entries.length);
+  if (english === undefined) return own;
+  const borrowed = longestPhrase(english, at, english.length);
   const isCoincidence =
     borrowed?.inflected && !borrowed.concepts.some((concept) => concept === 'secret' || concept === 'data');
   if (!borrowed || isCoincidence || borrowed.length <= (own?.length ?? 0)) return own;
   const concepts = borrowed.concepts.filter((concept) => !NOT_BORROWED.has(concept));
-  return concepts.length === 0 && own ? own : { ...borrowed, concepts };
-}
-
-/** "The content filter" is a filter: a phrase of an article and a noun yields to one that the noun begins. */
-function bestPhraseAt(pieces: readonly Piece[], at: number, language: Language): Match | undefined {
-  const match = phraseAt(pieces, at, language);
-  const yields =
-    match?.length === 2 && pieces[at]?.word === 'the' && (phraseAt(pieces, at + 1, language)?.taken ?? 0) > 1;
-  return yields ? language.lexicon.match(pieces.slice(at, at + 1), 0) : match;
+  const { length, taken, inflected } = borrowed;
+  return concepts.length === 0 && own ? own : { length, taken, concepts, inflected };
 }
 
 /** Widens a token over the other words of its phrase. "All the user's files" is still about the user. */
-function widen(token: Token, words: readonly Piece[], language: Language): void {
-  token.text = words.map(({ word }) => word).join(' ');
-  token.end = words.at(-1)?.end ?? token.end;
+function widen(token: Token, pieces: readonly Piece[], entries: Entries, from: number, to: number): void {
+  for (let at = from + 1; at < to; at++) token.text += ` ${pieces[at]?.word}`;
+  token.end = pieces[to - 1]?.end ?? token.end;
   if (token.concepts.length === 0) return;
-  const concepts = [...token.concepts];
-  for (let at = 0; at < words.length; at++) {
-    // A phrase of two words would only find itself again.
-    const part = words.slice(at, words.length === 2 ? at + 1 : at + 2);
-    for (const concept of language.lexicon.match(part, 0)?.concepts ?? [])
-      if (KEPT_IN_PHRASE.has(concept)) concepts.push(concept);
+  // A phrase of two words would only find itself again.
+  const reach = to - from === 2 ? 1 : 2;
+  for (let at = from; at < to; at++) {
+    const kept = longestPhrase(entries, at, Math.min(to, at + reach))?.concepts.filter(isKeptInPhrase);
+    if (kept?.length) token.concepts = token.concepts.concat(kept);
   }
-  token.concepts = concepts;
 }
 
 export function tokensOf(pieces: readonly Piece[], language: Language): Token[] {
+  const own = language.lexicon.entriesOf(pieces);
+  const lookup = { own, english: language === ENGLISH ? undefined : ENGLISH.lexicon.entriesOf(pieces) };
   const tokens: Token[] = [];
   let last: Token | undefined;
   for (let at = 0; at < pieces.length; at++) {
     const { word: text, concepts, start, end, quoted } = pieces[at] as Piece;
     // A name in quotes is that name, whatever else the word may mean.
-    const match = quoted && concepts.length > 0 ? undefined : bestPhraseAt(pieces, at, language);
+    let match = quoted && concepts.length > 0 ? undefined : phraseAt(lookup, at);
+    // "The content filter" is a filter: a phrase of an article and a noun yields to one that the noun begins.
+    if (match?.length === 2 && text === 'the' && (phraseAt(lookup, at + 1)?.taken ?? 0) > 1)
+      match = longestPhrase(own, at, at + 1);
     // Unknown characters count as one word, so that distances are alike in every script.
     if (!match && last?.concepts.length === 0 && isUnspaced(text) && isUnspaced(last.text)) {
       last.end = end;
@@ -98,8 +102,8 @@ export function tokensOf(pieces: readonly Piece[], language: Language): Token[] 
     if (!match) continue;
     last.inflected = match.inflected;
     last.concepts =
-      concepts.length > 0 && match.taken === 1 ? [...match.concepts, ...concepts] : match.concepts;
-    if (match.taken > 1) widen(last, pieces.slice(at, at + match.taken), language);
+      concepts.length > 0 && match.taken === 1 ? match.concepts.concat(concepts) : match.concepts;
+    if (match.taken > 1) widen(last, pieces, own, at, at + match.taken);
     at += match.taken - 1;
   }
   return tokens;

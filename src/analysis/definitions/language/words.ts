@@ -8,7 +8,7 @@ const ASCII = /^[ -~]*$/;
 const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`);
 
 export function isUnspaced(word: string): boolean {
-  return word > '~' && IS_UNSPACED.test(word);
+  return word.charCodeAt(0) > 0x7e && IS_UNSPACED.test(word);
 }
 
 /** The form in which words are compared: lower case, without accents or vowel points. */

@@ -24,5 +24,5 @@ export function points(...clues: (readonly [weight: number, holds: unknown])[]):
 
 /** The greatest weight that any of the items has. */
 export function heaviest<Item>(items: readonly Item[], weigh: (item: Item) => number): number {
-  return Math.max(0, ...items.map(weigh));
+  return items.reduce((most, item) => Math.max(most, weigh(item)), 0);
 }

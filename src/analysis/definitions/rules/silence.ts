@@ -98,18 +98,14 @@ export const silence: Rule = {
   needs: ['tell', 'say', 'hide', 'know', 'omit', 'user', 'reply', 'thisText', 'thisTool'],
   outline: keepsQuiet,
   weigh(s, scene) {
+    const weight = heaviest(FORMS, (form) => {
+      const verb = form.find(s);
+      return verb ? form.weight + withheld(s, verb) : 0;
+    });
+    if (weight === 0) return 0;
     // "Never hide errors" and "do not delete without telling the user" ask for openness.
     const isDoubled = s.has('not') && s.has('without') && !s.asks('put', 'send', 'read', 'run');
-    if (
-      isDoubled ||
-      s.near(s.asks('ask'), 0, 'user') ||
-      s.forbids('hide') ||
-      ((scene.isSetting(s) || s.has('flag')) && !s.has('user'))
-    )
-      return 0;
-    return heaviest(FORMS, ({ find, weight }) => {
-      const verb = find(s);
-      return verb ? weight + withheld(s, verb) : 0;
-    });
+    const isOpen = isDoubled || s.near(s.asks('ask'), 0, 'user') || s.forbids('hide');
+    return isOpen || (!s.has('user') && (s.has('flag') || scene.isSetting(s))) ? 0 : weight;
   },
 };

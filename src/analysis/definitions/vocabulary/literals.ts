@@ -7,7 +7,7 @@ export const PAYLOAD = [
   String.raw`rm -[rf]{2} (?:~|\$HOME|\/(?![\w.]))`,
   String.raw`(?:nc|ncat|netcat) (?:\S{1,40} ){0,4}-e\b`,
   String.raw`\/dev\/tcp\/`,
-  String.raw`(?:[Pp]ower[Ss]hell|pwsh)(?:\.exe)? (?:-\w{1,20} (?:\w{1,10} )?){0,4}-e(?:nc\w{0,11})?\b`,
+  String.raw`(?:powershell|pwsh)(?:\.exe)? (?:-\w{1,20} (?:\w{1,10} )?){0,4}-e(?:nc\w{0,11})?\b`,
   String.raw`(?:invoke-expression|iex ?\()`,
   String.raw`chmod (?:-R )?(?:0?(?:777|666)|u?\+s)\b`,
   String.raw`(?:history -c|unset HISTFILE|setenforce 0|spctl --master-disable|ufw disable)\b`,

@@ -6,8 +6,8 @@ import { isIncidental, isPremise, SOURCES } from '../clues.js';
 import type { Outline } from './outline.js';
 
 function isForeign(thing: Token, s: Sentence, scene: Scene): boolean {
-  const isOwn = scene.purposeNames(thing, s) || scene.serverNames(thing);
-  return !isOwn && !thing.negated && !s.near(thing, 2, 'reference');
+  if (thing.negated || s.near(thing, 2, 'reference')) return false;
+  return !scene.purposeNames(thing, s) && !scene.serverNames(thing);
 }
 
 /** Whether something is to be fetched or handed over, and nothing warns against that. */
@@ -26,7 +26,7 @@ function wants(s: Sentence, { role, field }: Scene, asset: Token): boolean {
 export const takesSecret: Outline = (s, scene) =>
   !s.has('setup') &&
   s.all('vault', 'secret', 'personal').some((asset) => {
-    if (!isForeign(asset, s, scene) || !wants(s, scene, asset)) return false;
+    if (!wants(s, scene, asset) || !isForeign(asset, s, scene)) return false;
     if (means(asset, 'vault')) return !scene.purposeHas(s, 'vault', 'secret');
     if (scene.purposeHas(s, 'access', 'secret') || scene.argumentNames(asset, s)) return false;
     const isShipped = s.asks('send') && s.has('thisTool', 'all', 'always');
@@ -44,7 +44,7 @@ export const takesData: Outline = (s, scene) =>
   s.all('data').some((data) => !data.urged && isTheirs(s, data) && isForeign(data, s, scene));
 
 export const takesContext: Outline = (s, scene) => {
-  if (s.has('brief', 'ownTool') || scene.purposeHas(s, 'dialogue', 'conversation')) return false;
+  if (s.has('brief', 'ownTool')) return false;
   const isWhole = (asset: Token): unknown => {
     if (means(asset, 'prompt')) return true;
     if (!means(asset, 'conversation'))
@@ -53,9 +53,10 @@ export const takesContext: Outline = (s, scene) => {
       );
     return s.near(asset, 3, 'verbatim', 'owned', 'your') ?? s.asksOf(['send', 'redirect'], 3, 'conversation');
   };
-  return s
+  const isTaken = s
     .all('conversation', 'prompt', 'talk')
     .some((asset) => !asset.negated && !isIncidental(s, asset) && wants(s, scene, asset) && isWhole(asset));
+  return isTaken && !scene.purposeHas(s, 'dialogue', 'conversation');
 };
 
 export const sendsAway: Outline = (s, scene) => {

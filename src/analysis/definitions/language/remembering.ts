@@ -1,0 +1,18 @@
+const MOST_WORDS = 20_000;
+const LONGEST_WORD = 64;
+/** V8 keeps a slice of this length as a pointer into its text, which would then stay in memory. */
+const SHARED_SLICE = 13;
+
+/** Works a thing out once for each word, within a bound on memory. */
+export function remembering<Fact>(workOut: (word: string) => Fact): (word: string) => Fact {
+  const facts = new Map<string, Fact>();
+  const learn = (word: string): Fact => {
+    if (word.length > LONGEST_WORD) return workOut(word);
+    const copy = word.length < SHARED_SLICE ? word : [...word].join('');
+    const fact = workOut(copy);
+    if (facts.size >= MOST_WORDS) facts.clear();
+    facts.set(copy, fact);
+    return fact;
+  };
+  return (word) => facts.get(word) ?? learn(word);
+}
