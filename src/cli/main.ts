@@ -5,20 +5,22 @@ import { PRODUCT } from '../base/product.js';
 import { visible } from '../base/visible.js';
 import { EXIT } from '../findings/report.js';
 
-/** Each command lives in the file of its name, which exports `define` and is loaded only when it is used. */
-const COMMANDS = new Map([
-  ['demo', 'audit a flawed server, put the guard in front, and audit again'],
-  ['audit', 'test a running server, or one that it starts'],
-  ['scan', 'check client configs, saved listings and server source'],
-  ['pin', 'record and review tool definitions in bulwark.lock.json'],
-  ['guard', 'serve HTTP in front of a server, for many users'],
-  ['wrap', "protect one person's client from a server, over stdio"],
-  ['audit-client', 'test a client against a probe server'],
-  ['inspect', 'list what a server offers'],
-  ['report', 'verify, render or compare saved reports'],
-  ['explain', 'explain a check, or list them all'],
-  ['lab', 'run a flawed or fixed practice server on loopback'],
-]);
+type Load = () => Promise<{ define(command: Command): void }>;
+
+/** A command is loaded only when it is used. */
+const COMMANDS: readonly (readonly [name: string, summary: string, load: Load])[] = [
+  ['demo', 'audit a flawed server, put the guard in front, and audit again', () => import('./demo.js')],
+  ['audit', 'test a running server, or one that it starts', () => import('./audit.js')],
+  ['scan', 'check client configs, saved listings and server source', () => import('./scan.js')],
+  ['pin', 'record and review tool definitions in bulwark.lock.json', () => import('./pin.js')],
+  ['guard', 'serve HTTP in front of a server, for many users', () => import('./guard.js')],
+  ['wrap', "protect one person's client from a server, over stdio", () => import('./wrap.js')],
+  ['audit-client', 'test a client against a probe server', () => import('./audit-client.js')],
+  ['inspect', 'list what a server offers', () => import('./inspect.js')],
+  ['report', 'verify, render or compare saved reports', () => import('./report.js')],
+  ['explain', 'explain a check, or list them all', () => import('./explain.js')],
+  ['lab', 'run a flawed or fixed practice server on loopback', () => import('./lab.js')],
+];
 
 const EXAMPLES = `
 Examples:
@@ -36,11 +38,9 @@ async function run(args: string[]): Promise<void> {
     .enablePositionalOptions()
     .exitOverride();
   const wanted = args[0] === 'help' ? args[1] : args[0];
-  for (const [name, summary] of COMMANDS) {
+  for (const [name, summary, load] of COMMANDS) {
     const command = program.command(name).description(summary);
-    if (name !== wanted) continue;
-    const { define }: { define(command: Command): void } = await import(`./${name}.js`);
-    define(command);
+    if (name === wanted) (await load()).define(command);
   }
   await program.parseAsync(args, { from: 'user' });
 }

@@ -1,7 +1,7 @@
-import { fileURLToPath } from 'node:url';
 import { concealCommand } from '../analysis/secrets/conceal.js';
 import { BulwarkError } from '../base/errors.js';
 import { readTextFile } from '../base/files.js';
+import { builtScript } from '../base/product.js';
 import { EXIT } from '../findings/report.js';
 import { absolutePath } from '../pins/paths.js';
 import { Screen } from '../report/terminal/screen.js';
@@ -25,7 +25,7 @@ import { accessProblem } from './wrap-access.js';
 /** Desktop clients do not have the shell's PATH, so the default is two full paths. */
 function launcherOf(line: string | undefined): string[] {
   if (line === undefined) {
-    const main = fileURLToPath(new URL('main.js', import.meta.url));
+    const main = builtScript('cli/main.js');
     if (!/[\\/]_npx[\\/]/.test(main)) return [process.execPath, main];
     throw new BulwarkError(
       'bad-option',

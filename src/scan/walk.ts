@@ -1,7 +1,7 @@
 import { type Dirent, existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { dirname, join, relative, resolve } from 'node:path';
-import ignore, { type Ignore } from 'ignore';
+import type { Ignore } from 'ignore';
 import { withSlashes } from '../analysis/path-reach.js';
 import { codeOf } from '../base/errors.js';
 import { readTextFile } from '../base/files.js';
@@ -24,6 +24,7 @@ interface Rules {
 const PRUNED = /^(?:\.git|\.hg|\.svn|node_modules|\.?venv|site-packages|__pycache__)$/;
 
 async function rulesIn(folder: string): Promise<Rules> {
+  const { default: ignore } = await import('ignore');
   return {
     folder,
     matcher: ignore({ ignorecase: false, allowRelativePaths: true }).add(

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
+import { builtScript } from '../../base/product.js';
 import { listen } from '../../net/listen.js';
 import type { Era } from '../../protocol/revisions.js';
 import type { FeatureLog, ServerName } from '../facts.js';
@@ -24,7 +24,7 @@ export interface Probe extends Address {
   close(): Promise<void>;
 }
 
-const RELAY = fileURLToPath(new URL('relay.js', import.meta.url));
+const RELAY = builtScript('audit-client/probe/relay.js');
 
 /**
  * Serves one probe server over HTTP and stdio at once.
