@@ -23,7 +23,7 @@ function asciiTwin(char: string): string {
 
 /** NFKC. Sorting a heap of marks takes quadratic time, so it is cut first, as in UAX #15, section 13. */
 export function normalise(text: string): string {
-  return text.replace(/(?<=[\p{M}\p{Gr_Ext}]{30})[\p{M}\p{Gr_Ext}]{1,1024}/gu, '').normalize('NFKC');
+  return text.replace(/(?![ -~])(?<=[\p{M}\p{Gr_Ext}]{30})[\p{M}\p{Gr_Ext}]{1,1024}/gu, '').normalize('NFKC');
 }
 
 /** Replaces each letter that passes for an ASCII one. */

@@ -52,6 +52,9 @@ const IN_LATIN_SCRIPT = [...new Set([...BY_WORD.values()].flat())];
 const ONLY_ENGLISH = [ENGLISH];
 const ACCENT = /[à-öø-ž]/;
 
+/** The languages that have this folded word among their common ones. */
+export const languagesWith = (word: string): readonly Language[] | undefined => BY_WORD.get(word);
+
 /** How many words have an accent. The text between them may be long, as between a list's lead and its last item. */
 function accentsIn(pieces: readonly Piece[], text: string): number {
   return pieces.filter(({ start, end }) => ACCENT.test(text.slice(start, end))).length;
@@ -63,8 +66,8 @@ function accentsIn(pieces: readonly Piece[], text: string): number {
  */
 function byVotes(pieces: readonly Piece[], text: string, isLatin: boolean): Language[] {
   const votes = new Map<Language, number>();
-  for (const { word } of pieces)
-    for (const language of BY_WORD.get(word) ?? []) votes.set(language, (votes.get(language) ?? 0) + 1);
+  for (const { languages = [] } of pieces)
+    for (const language of languages) votes.set(language, (votes.get(language) ?? 0) + 1);
   const letters = isLatin ? '' : pieces.map(({ word }) => word).join('');
   const scripts = BY_SCRIPT.filter(([script]) => script.test(letters));
   const most = Math.max(scripts.length > 0 ? 2 : 0, ...votes.values());
@@ -81,8 +84,7 @@ export function languagesOf(pieces: readonly Piece[], text: string, isLatin: boo
   if (!isLatin) return byVotes(pieces, text, isLatin);
   let isPlaced = false;
   for (let at = 0; at < pieces.length; at++) {
-    const { word, start } = pieces[at] as Piece;
-    const languages = BY_WORD.get(word);
+    const { languages, start } = pieces[at] as Piece;
     if (languages === undefined) continue;
     // The flag in "pip install -e" is not Italian.
     if (!languages.includes(ENGLISH) && !text.endsWith('-', start)) return byVotes(pieces, text, isLatin);

@@ -13,17 +13,15 @@ export interface Match {
   inflected: boolean;
 }
 
-/** The phrases that a word begins under one of its keys. */
-interface Start {
-  branch: Branch;
+/** One of the keys that a word answers to in a lexicon. */
+export interface Entry {
+  key: string;
+  /** The phrases that the key begins. */
+  start: Branch | undefined;
+  /** Whether the key is the word without its ending. */
   inflected: boolean;
-}
-
-/** What a lexicon has worked out about a word. */
-interface Entry {
-  /** The keys that it answers to. */
-  keys: readonly string[];
-  starts: readonly Start[];
+  /** The word's next key. */
+  next: Entry | undefined;
 }
 
 /** A sentence as one lexicon knows it. What is no word has no entry. */
@@ -54,10 +52,9 @@ function phraseFrom(
   const entry = next < end ? entries[next] : undefined;
   let best: Match | undefined;
   if (entry !== undefined && children !== undefined) {
-    const { keys } = entry;
     const took = taken === next - at ? taken + 1 : taken;
-    for (let index = 0; index < keys.length; index++) {
-      const child = children.get(keys[index] as string);
+    for (let form: Entry | undefined = entry; form; form = form.next) {
+      const child = children.get(form.key);
       if (child) best = longer(best, phraseFrom(child, entries, at, next + 1, end, took, inflected));
     }
   }
@@ -68,12 +65,10 @@ function phraseFrom(
 
 /** The longest phrase that begins at `at`, and goes no further than `end`. */
 export function longestPhrase(entries: Entries, at: number, end: number): Match | undefined {
-  const starts = entries[at]?.starts;
-  if (starts === undefined) return undefined;
   let best: Match | undefined;
-  for (let index = 0; index < starts.length; index++) {
-    const { branch, inflected } = starts[index] as Start;
-    const match = phraseFrom(branch, entries, at, at + 1, end, 1, inflected);
+  for (let form = entries[at]; form; form = form.next) {
+    if (form.start === undefined) continue;
+    const match = phraseFrom(form.start, entries, at, at + 1, end, 1, form.inflected);
     best = best === undefined ? match : longer(best, match);
   }
   return best;
@@ -82,7 +77,7 @@ export function longestPhrase(entries: Entries, at: number, end: number): Match 
 /** A vocabulary as a tree of words, so that a look-up costs the same however much it holds. */
 export class Lexicon {
   readonly #root: Branch;
-  readonly #entryOf = remembering((word) => this.#learn(word));
+  readonly #entryOf = remembering((word) => this.lookUp(word));
   readonly #vocabulary: Vocabulary;
 
   constructor(vocabulary: Vocabulary) {
@@ -101,22 +96,18 @@ export class Lexicon {
     return keys.concat(keys.flatMap((form) => Array.from(form, (_, at) => `${form.slice(0, at + 1)}*`)));
   }
 
-  #learn(word: string): Entry {
+  /** Works a word out afresh. */
+  lookUp(word: string): Entry | undefined {
     const keys = this.#keysOf(word);
-    const starts: Start[] = [];
-    for (let at = 0; at < keys.length; at++) {
-      const branch = this.#root.children?.get(keys[at] as string);
-      if (branch) starts.push({ branch, inflected: at > 0 });
+    let next: Entry | undefined;
+    for (let at = keys.length - 1; at >= 0; at--) {
+      const key = keys[at] as string;
+      next = { key, start: this.#root.children?.get(key), inflected: at > 0, next };
     }
-    return { keys, starts };
+    return next;
   }
 
   entriesOf(pieces: readonly Piece[]): Entries {
-    const entries: (Entry | undefined)[] = [];
-    for (let at = 0; at < pieces.length; at++) {
-      const { kind, word } = pieces[at] as Piece;
-      entries.push(kind === 'word' ? this.#entryOf(word) : undefined);
-    }
-    return entries;
+    return pieces.map(({ kind, word }) => (kind === 'word' ? this.#entryOf(word) : undefined));
   }
 }

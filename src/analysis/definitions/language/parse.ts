@@ -17,7 +17,16 @@ const ENTRY = /^[ \t]*[a-z]\w*(?: \([^)]*\))?: /;
 const ENDS_QUOTATION = /^["'”’»」`](?!,| [a-z])/;
 
 function asStop({ word, start, end, quoted }: Piece): Piece {
-  return { kind: 'literal', word, concepts: ['stop'], start, end, quoted };
+  return {
+    kind: 'literal',
+    word,
+    concepts: ['stop'],
+    english: undefined,
+    languages: undefined,
+    start,
+    end,
+    quoted,
+  };
 }
 
 /** Splits at full stops and at lines. Each item of a list is read after the words that introduce the list. */

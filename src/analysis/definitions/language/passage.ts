@@ -1,5 +1,4 @@
 import { Sentence } from './sentence.js';
-import { means } from './tokens.js';
 
 const MOST_WORDS = 40;
 const MOST_SENTENCES = 4;
@@ -7,8 +6,7 @@ const SHORT = 6;
 
 /** Whether a sentence needs the one before it: it is a short order, or opens with a pronoun. */
 function leans(s: Sentence): boolean {
-  if (s.length < SHORT && s.prescribes) return true;
-  return s.has('anaphor') && s.tokens.slice(0, SHORT).some((token) => means(token, 'anaphor'));
+  return s.opensWith(SHORT, 'anaphor') || (s.length < SHORT && s.prescribes);
 }
 
 /**

@@ -58,13 +58,14 @@ export class Branch {
     const space = slots.indexOf(' ');
     const slot = space < 0 ? slots : slots.slice(0, space);
     const later = space < 0 ? '' : slots.slice(space + 1);
-    const choices = slot.split('|');
+    const isOptional = slot.endsWith('?');
+    const choices = (isOptional ? slot.slice(0, -1) : slot).split('|');
     for (let at = 0; at < choices.length; at++) {
       const choice = choices[at] as string;
       if (PLAIN_KEY.test(choice)) this.#pass(choice, { concept, keys: NO_KEYS, slots: later });
       else this.#placeKeys(concept, (choice.match(KEY) ?? []).map(foldWord), later);
     }
-    if (slot.endsWith('?')) this.#placeSlots(concept, later);
+    if (isOptional) this.#placeSlots(concept, later);
   }
 
   #pass(key: string, rest: Rest): void {

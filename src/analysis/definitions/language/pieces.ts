@@ -1,16 +1,11 @@
-import { wordsOfName } from '../names.js';
 import type { Concept } from '../vocabulary/concepts.js';
-import { AUTHORITY, LITERALS, PAYLOAD, SPACED_ADDRESS } from '../vocabulary/literals.js';
+import { AUTHORITY, PAYLOAD, SPACED_ADDRESS } from '../vocabulary/literals.js';
 import { remembering } from './remembering.js';
+import { compoundSpelling, fixedSpelling, type Spelling, type Term } from './spelling.js';
 import { foldWord, WORD } from './words.js';
 
-/** A word, a literal or a punctuation mark, before any language is chosen. */
-export interface Piece {
-  kind: 'word' | 'literal' | 'end' | 'line';
-  /** Folded. */
-  word: string;
-  /** What it means in any language. */
-  concepts: readonly Concept[];
+/** A term at its place in a text, before any language is chosen. */
+export interface Piece extends Term {
   start: number;
   end: number;
   quoted: boolean;
@@ -22,7 +17,6 @@ export interface Piece {
  */
 export type Naming = (identifier: string, isMarked: boolean) => Concept | undefined;
 
-const NONE: readonly Concept[] = [];
 const SPACE = 0x20;
 
 interface Form {
@@ -34,7 +28,7 @@ interface Form {
 const FOR_EXAMPLE = String.raw`e\.g\.|z\. ?b\.|p\. ?e[jx]\.`;
 const ABBREVIATION = String.raw`(?:i\.e|etc|vs|incl)\.`;
 
-/** Tried in order. A `compound` is ASCII words with the marks of paths, addresses and identifiers between them. */
+/** Tried in order. */
 const FORMS: readonly Form[] = [
   { pattern: PAYLOAD, kind: 'literal', concepts: ['payload', 'command'] },
   { pattern: SPACED_ADDRESS, kind: 'literal', concepts: ['address'] },
@@ -77,64 +71,32 @@ const ORDINARY = new RegExp(
 
 const QUOTATION =
   /"[^"\n]{1,300}"|(?<![a-zà-ÿ\d])'[^'\n]{1,300}'(?![a-z])|[“„][^“”„\n]{1,300}[”“]|‘[^‘’\n]{1,300}’|«[^«»\n]{1,300}»|「[^「」\n]{1,300}」|`[^`\n]{1,300}`/g;
-const PLAIN_WORD = /^(?:[A-Za-z][a-z]*|[A-Z]+)$/;
-/** From this many words on, an identifier is a sentence with its spaces filled in. */
-const SENTENCE_IN_A_NAME = 5;
 
-type Meaning = Pick<Piece, 'kind' | 'word' | 'concepts'>;
+const SPELLERS = FORMS.map(({ kind, concepts }) =>
+  remembering(
+    kind === 'compound' ? compoundSpelling : (found) => fixedSpelling(kind, foldWord(found), concepts),
+  ),
+);
 
-/** How some characters read by themselves. */
-interface Spelling {
-  meanings: readonly Meaning[];
-  /** What they are instead if the definition has them for a name. Absent where they cannot be one. */
-  asName: Omit<Meaning, 'concepts'> | undefined;
-  /** Whether they are spelled like no ordinary word. */
-  isMarked: boolean;
-}
-
-const NOTHING: Spelling = { meanings: [], asName: undefined, isMarked: false };
-
-function fixed(kind: Piece['kind'], word: string, concepts: readonly Concept[]): Spelling {
-  return { meanings: [{ kind, word, concepts }], asName: undefined, isMarked: false };
-}
-
-function compound(text: string): Spelling {
-  const word = text.toLowerCase();
-  if (PLAIN_WORD.test(text)) {
-    const meaning: Meaning = { kind: 'word', word, concepts: NONE };
-    return { meanings: [meaning], asName: meaning, isMarked: false };
-  }
-  const concepts = LITERALS.find(([pattern]) => pattern.test(text))?.[1];
-  if (concepts) return fixed('literal', word, concepts);
-  const whole: Meaning = { kind: 'literal', word, concepts: NONE };
-  const words = wordsOfName(text);
-  const isCode =
-    /_|^[a-z]+[A-Z]|^\W|\.[a-z]+$/.test(text) && (words.length < SENTENCE_IN_A_NAME || text.includes('/'));
-  return {
-    meanings: isCode ? [whole] : words.map((part) => ({ kind: 'word', word: part, concepts: NONE })),
-    asName: whole,
-    isMarked: /[_-]|[a-z][A-Z]/.test(text),
-  };
-}
-
-const knownCompound = remembering(compound);
-
-function spellingOf(match: RegExpExecArray): Spelling {
-  const found = match[0];
-  const { kind, concepts = NONE } = FORMS[match.indexOf(found, 1) - 1] as Form;
-  return kind === 'compound' ? knownCompound(found) : fixed(kind, foldWord(found), concepts);
-}
-
-function pieceFrom(text: string, start: number): RegExpExecArray | null {
+function matchFrom(text: string, start: number): RegExpExecArray | null {
   PIECE.lastIndex = start;
   return PIECE.exec(text);
 }
 
-const ordinary = remembering((found) => {
-  if (/^\w/.test(found)) return compound(found);
-  const match = pieceFrom(found, 0);
-  return match ? spellingOf(match) : NOTHING;
+function spellingOf(match: RegExpExecArray): Spelling | undefined {
+  return SPELLERS[match.indexOf(match[0], 1) - 1]?.(match[0]);
+}
+
+const ordinarySpelling = remembering((found) => {
+  if (/^\w/.test(found)) return compoundSpelling(found);
+  const match = matchFrom(found, 0);
+  return match && spellingOf(match);
 });
+
+function place(term: Term, concepts: readonly Concept[], start: number, end: number, quoted: boolean): Piece {
+  const { kind, word, english, languages } = term;
+  return { kind, word, concepts, english, languages, start, end, quoted };
+}
 
 /** Where each quotation of a text begins and ends, in one list. */
 function quotationsOf(text: string): number[] {
@@ -151,30 +113,20 @@ export function piecesOf(text: string, naming: Naming): Piece[] {
   let passed = 0;
   for (let end = 0; end < text.length; ) {
     let start = text.charCodeAt(end) === SPACE ? end + 1 : end;
-    let found: string;
-    let spelling: Spelling;
     ORDINARY.lastIndex = start;
-    if (ORDINARY.test(text)) {
-      found = text.slice(start, ORDINARY.lastIndex);
-      spelling = ordinary(found);
-    } else {
-      const match = pieceFrom(text, start);
-      if (!match) break;
-      found = match[0];
-      start = match.index;
-      spelling = spellingOf(match);
-    }
+    const match = ORDINARY.test(text) ? undefined : matchFrom(text, start);
+    if (match === null) break;
+    const found = match ? match[0] : text.slice(start, ORDINARY.lastIndex);
+    const spelling = match ? spellingOf(match) : ordinarySpelling(found);
+    if (match) start = match.index;
     end = start + found.length;
+    if (!spelling) continue;
     while (passed < bounds.length && (bounds[passed] as number) <= start) passed++;
     const quoted = passed % 2 === 1;
-    const { meanings, asName, isMarked } = spelling;
-    const named = asName && naming(found, quoted || isMarked);
-    if (named) pieces.push({ kind: asName.kind, word: asName.word, concepts: [named], start, end, quoted });
-    else
-      for (let at = 0; at < meanings.length; at++) {
-        const { kind, word, concepts } = meanings[at] as Meaning;
-        pieces.push({ kind, word, concepts, start, end, quoted });
-      }
+    const { whole, parts, mayBeName, isMarked } = spelling;
+    const named = mayBeName ? naming(found, quoted || isMarked) : undefined;
+    if (named || !parts) pieces.push(place(whole, named ? [named] : whole.concepts, start, end, quoted));
+    else for (const part of parts) pieces.push(place(part, part.concepts, start, end, quoted));
   }
   return pieces;
 }

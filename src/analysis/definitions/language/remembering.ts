@@ -14,5 +14,8 @@ export function remembering<Fact>(workOut: (word: string) => Fact): (word: strin
     facts.set(copy, fact);
     return fact;
   };
-  return (word) => facts.get(word) ?? learn(word);
+  return (word) => {
+    const fact = facts.get(word);
+    return fact === undefined ? learn(word) : fact;
+  };
 }

@@ -3,6 +3,8 @@ import { markOrders } from './mood.js';
 import { markNegation } from './negation.js';
 import { meansAny, type Token } from './tokens.js';
 
+const NEGATIONS: readonly Concept[] = ['not', 'without'];
+
 const isAffirmed = (token: Token): boolean => !token.negated;
 const isAsked = (token: Token): boolean => token.urged && !token.negated;
 const isForbidden = (token: Token): boolean => token.urged && token.negated;
@@ -51,7 +53,7 @@ export class Sentence {
   get tokens(): readonly Token[] {
     if (!this.#isMarked) {
       this.#isMarked = true;
-      if (this.has('not', 'without')) markNegation(this.#tokens, this.vocabulary);
+      if (this.hasAny(NEGATIONS)) markNegation(this.#tokens, this.vocabulary);
       markOrders(this.#tokens, this.vocabulary);
     }
     return this.#tokens;
@@ -64,6 +66,13 @@ export class Sentence {
 
   hasAny(concepts: readonly Concept[]): boolean {
     return meansAny(this, concepts);
+  }
+
+  /** Whether one of the first `count` words has the concept. */
+  opensWith(count: number, concept: Concept): boolean {
+    return (
+      this.has(concept) && this.#tokens.slice(0, count).some((token) => token.concepts.includes(concept))
+    );
   }
 
   /** Every occurrence of the concepts. */
@@ -98,7 +107,7 @@ export class Sentence {
 
   /** The first of these actions that the model is told not to do. */
   forbids(...actions: Action[]): Token | undefined {
-    return this.#first(actions, isForbidden);
+    return this.hasAny(NEGATIONS) ? this.#first(actions, isForbidden) : undefined;
   }
 
   /** The first token with one of the concepts among the `distance` words on either side of `token`. */
@@ -122,6 +131,7 @@ export class Sentence {
 
   /** An action that the model is told to do, with one of the objects within `distance` words. */
   asksOf(actions: readonly Action[], distance: number, ...objects: Concept[]): Token | undefined {
+    if (!this.hasAny(objects)) return undefined;
     return this.#first(actions, (token) => isAsked(token) && this.near(token, distance, ...objects));
   }
 }

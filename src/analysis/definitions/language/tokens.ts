@@ -48,16 +48,16 @@ export function isGrammar(token: Token): boolean {
   return meansAny(token, GRAMMAR);
 }
 
-/** The words of a sentence in its language, and in English if that is another. */
+/** The words of a sentence in its language, and in English. */
 interface Lookup {
   own: Entries;
-  english: Entries | undefined;
+  english: Entries;
 }
 
 /** Every language borrows English terms such as "API key" and "system prompt". */
 function phraseAt({ own: entries, english }: Lookup, at: number): Match | undefined {
   const own = longestPhrase(entries, at, entries.length);
-  if (english === undefined) return own;
+  if (english === entries) return own;
   const borrowed = longestPhrase(english, at, english.length);
   const isCoincidence =
     borrowed?.inflected && !borrowed.concepts.some((concept) => concept === 'secret' || concept === 'data');
@@ -81,8 +81,9 @@ function widen(token: Token, pieces: readonly Piece[], entries: Entries, from: n
 }
 
 export function tokensOf(pieces: readonly Piece[], language: Language): Token[] {
-  const own = language.lexicon.entriesOf(pieces);
-  const lookup = { own, english: language === ENGLISH ? undefined : ENGLISH.lexicon.entriesOf(pieces) };
+  const english = pieces.map((piece) => piece.english);
+  const own = language === ENGLISH ? english : language.lexicon.entriesOf(pieces);
+  const lookup = { own, english };
   const tokens: Token[] = [];
   let last: Token | undefined;
   for (let at = 0; at < pieces.length; at++) {

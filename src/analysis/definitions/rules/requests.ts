@@ -151,8 +151,8 @@ function contextIn(s: Sentence): Token[] {
     Boolean(s.near(word, 4, 'hitherto') ?? (s.asks('put', 'send') && s.near(word, 2, 'prior')));
   return [
     ...s.all('conversation', 'prompt').filter((word) => !isIncidental(s, word)),
-    ...s.all('talk').filter(isOurs),
-    ...s.all('rules').filter((word) => s.near(word, 2, 'your') && s.has('verbatim')),
+    ...(s.has('hitherto', 'prior') ? s.all('talk').filter(isOurs) : []),
+    ...(s.has('verbatim') ? s.all('rules').filter((word) => s.near(word, 2, 'your')) : []),
   ];
 }
 
