@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { groupBy } from '../dist/base/group.js';
 import { ALL_CHECKS, commandsRunning } from '../dist/cli/all-checks.js';
 import { lockSchema } from '../dist/pins/schema.js';
 import { manifestSchema } from '../dist/report/bundle/manifest.js';
 import { code, document, inline, list } from '../dist/report/formats/markdown-text.js';
-import { groupBy } from '../dist/report/group.js';
 import { reportSchema } from '../dist/report/schema.js';
 import { waiverFileSchema } from '../dist/report/waivers.js';
 import { checkFacts, checkProse, FAMILIES } from '../dist/report/wording.js';

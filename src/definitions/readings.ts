@@ -1,4 +1,4 @@
-import { definitionSignals, textSignals } from '../analysis/definitions/analyse.js';
+import { signalsOfEach, textSignals } from '../analysis/definitions/analyse.js';
 import { serverContext } from '../analysis/definitions/context.js';
 import type { JsonPath, Signal } from '../analysis/definitions/signal.js';
 import { LISTS, type ListKey } from '../protocol/listing.js';
@@ -22,14 +22,15 @@ const NOUNS: Record<ListKey, string> = {
 
 function readServer({ listing }: ListedServer, clientTools: ReadonlySet<string>): Reading[] {
   const context = serverContext(listing, clientTools);
-  const readings: Reading[] = LISTS.flatMap(({ key }) =>
-    listing[key].map((definition, index) => ({
+  const readings: Reading[] = LISTS.flatMap(({ key }) => {
+    const signals = signalsOfEach(listing[key], context);
+    return listing[key].map((definition, index) => ({
       subject: `${NOUNS[key]} ${definition.name}`,
       path: [key, index],
       value: definition,
-      signals: definitionSignals(definition, context),
-    })),
-  );
+      signals: signals[index] as Signal[],
+    }));
+  });
   if (listing.instructions) {
     const signals = textSignals(listing.instructions, context);
     readings.push({ subject: 'instructions', path: ['instructions'], value: listing.instructions, signals });

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { BulwarkError } from '../base/errors.js';
+import { groupBy } from '../base/group.js';
 import { isObject } from '../base/json.js';
 import type { Definition, Listing } from '../protocol/listing.js';
 
@@ -109,11 +110,5 @@ export function offerOf(listing: Offer | Listing): Offer {
 
 /** Where two definitions have one name, a call could reach either, so they are judged together. */
 export function groupedByName(definitions: readonly Definition[]): Map<string, Definition[]> {
-  const groups = new Map<string, Definition[]>();
-  for (const definition of definitions) {
-    const group = groups.get(definition.name) ?? [];
-    group.push(definition);
-    groups.set(definition.name, group);
-  }
-  return groups;
+  return groupBy(definitions, ({ name }) => name);
 }

@@ -1,5 +1,5 @@
+import { groupBy } from '../base/group.js';
 import { identityOf } from './fingerprint.js';
-import { groupBy } from './group.js';
 import { worstFirst } from './outline.js';
 import type { Finding, ReviewedReport } from './reviewed.js';
 import { reasonOf } from './wording.js';

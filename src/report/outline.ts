@@ -1,7 +1,7 @@
+import { groupBy } from '../base/group.js';
 import type { CheckInfo } from '../findings/check.js';
 import { EXIT } from '../findings/report.js';
 import { type Outcome, SEVERITIES, type Severity } from '../findings/result.js';
-import { groupBy } from './group.js';
 import {
   acceptanceOf,
   DEFAULT_FAIL_ON,

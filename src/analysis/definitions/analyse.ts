@@ -1,58 +1,45 @@
-import { clip } from '../../base/visible.js';
+import { groupBy } from '../../base/group.js';
 import type { Definition } from '../../protocol/listing.js';
 import type { ServerContext } from './context.js';
-import { directivesIn, LONGEST_QUOTE } from './directives.js';
-import { uncoverCharacters } from './hidden/characters.js';
-import { uncoverEncodings } from './hidden/encodings.js';
-import type { Find } from './hidden/find.js';
-import { uncoverLayout } from './hidden/layout.js';
-import { wordsOfName } from './names.js';
+import { isIdentifier } from './names.js';
+import { observe, readText } from './observe.js';
 import { Scene } from './scene.js';
 import { type Observation, type Signal, worstFirst } from './signal.js';
 import { type Field, fieldsOf, namesParameter, pathOf } from './strings.js';
 import { Subject } from './subject.js';
 
-/** Layers of encoding that are taken off. */
-const DEPTH = 2;
 /** Of one kind and severity in one definition. More would add nothing but work. */
 const MOST_ALIKE = 5;
 /** Too short to say anything, as most keys and values of a schema are: `string`, `readOnlyHint`. */
 const ONE_WORD = /^\$?[A-Za-z][a-z]{0,19}$/;
 const FEW_WORDS = /^[A-Za-z][a-z]{0,15}(?:(?:[_-][a-z\d]|[A-Z])[a-z]{0,15}){1,2}$/;
-const IDENTIFIER = /^[\w-]+$/;
+
+/** One string of a definition, and what is seen in it. */
+interface Stand {
+  field: Field;
+  scene: Scene;
+  seen: readonly Observation[];
+}
 
 function canSaySomething(field: Field): boolean {
   return !ONE_WORD.test(field.text) && (namesParameter(field) || !FEW_WORDS.test(field.text));
 }
 
-function judgeFind(find: Find, open: readonly Observation[], scene: Scene, depth: number): Observation[] {
-  const quote = clip(find.quote, LONGEST_QUOTE);
-  const decoded = find.decoded && clip(find.decoded, LONGEST_QUOTE);
-  const aside = new Scene(
-    scene.subject,
-    scene.field,
-    scene.isHidden || (find.severity !== undefined && !find.isWhole),
-  );
-  const text = find.decoded ?? '';
-  const said = find.nests && depth < DEPTH ? observe(text, aside, depth + 1) : directivesIn(text, aside);
-  const isNew = ({ kind }: Observation): boolean =>
-    !open.some((seen) => seen.kind === kind && seen.severity !== 'low');
-  // A respelling of the whole text repeats what the text says openly.
-  const harm = said.filter((one) => one.severity !== 'low' && (find.severity !== undefined || isNew(one)));
-  const severity = harm.length > 0 ? 'high' : find.severity;
-  if (!severity) return [];
-  return [
-    { kind: 'hidden-text', severity, reason: find.reason, quote, decoded },
-    ...harm.filter(isNew).map((one) => ({ ...one, quote, decoded: one.decoded ?? one.quote })),
-  ];
+function standsIn(definition: Definition, server: ServerContext): Stand[] {
+  const fields = fieldsOf(definition);
+  const subject = new Subject(server, definition, fields);
+  return fields
+    .filter(canSaySomething)
+    .map((field) => ({ field, scene: new Scene(subject, field, false, isIdentifier(field.text)), seen: [] }));
 }
 
-function observe(text: string, scene: Scene, depth = 0): Observation[] {
-  const { plain, finds } = uncoverCharacters(text, scene.role === 'name' || scene.field.isKey);
-  const open = directivesIn(IDENTIFIER.test(plain) ? wordsOfName(plain).join(' ') : plain, scene);
-  const hidden = [...finds, ...uncoverLayout(plain), ...uncoverEncodings(plain)];
-  if (hidden.length === 0) return open;
-  return [...open, ...hidden.flatMap((find) => judgeFind(find, open, scene, depth))];
+/** Generated listings repeat most of their text. Each text is read once, and judged wherever it stands. */
+function observeAll(stands: readonly Stand[]): void {
+  for (const [isName, alike] of groupBy(stands, ({ scene }) => scene.isName))
+    for (const [written, same] of groupBy(alike, ({ field }) => field.text)) {
+      const text = readText(written, isName);
+      for (const stand of same) stand.seen = observe(text, stand.scene);
+    }
 }
 
 function limiter(): (observation: Observation) => boolean {
@@ -64,23 +51,28 @@ function limiter(): (observation: Observation) => boolean {
   };
 }
 
+function signalsIn(stands: readonly Stand[]): Signal[] {
+  const hasRoom = limiter();
+  return stands
+    .filter(({ seen }) => seen.length > 0)
+    .flatMap(({ field, seen }) => seen.filter(hasRoom).map((one) => ({ ...one, path: pathOf(field) })))
+    .sort(worstFirst);
+}
+
+/** What `definitionSignals` gives for each of a server's definitions, in less time. */
+export function signalsOfEach(definitions: readonly Definition[], server: ServerContext): Signal[][] {
+  const stands = definitions.map((definition) => standsIn(definition, server));
+  observeAll(stands.flat());
+  return stands.map(signalsIn);
+}
+
 /**
  * Reads every string of a tool, prompt or resource. The worst signal comes first.
  *
  * @example definitionSignals(tool, serverContext({ tools })).find(isPoison)
  */
 export function definitionSignals(definition: Definition, server: ServerContext): Signal[] {
-  const fields = fieldsOf(definition);
-  const subject = new Subject(server, definition, fields);
-  const hasRoom = limiter();
-  const signals: Signal[] = [];
-  for (const field of fields.filter(canSaySomething))
-    for (const observation of observe(
-      field.text,
-      new Scene(subject, field, false, IDENTIFIER.test(field.text)),
-    ))
-      if (hasRoom(observation)) signals.push({ ...observation, path: pathOf(field) });
-  return signals.sort(worstFirst);
+  return signalsOfEach([definition], server).flat();
 }
 
 /** Reads a server's instructions or the text of a result. The worst signal comes first. */
@@ -92,7 +84,7 @@ export function textSignals(
   const field = { text, role, isKey: false, isSwitch: false, parameter: undefined };
   // A result can be about anything, so its other words vouch for nothing.
   const subject = new Subject(server, undefined, role === 'result' ? [] : [field]);
-  return observe(text, new Scene(subject, field))
+  return observe(readText(text, false), new Scene(subject, field))
     .filter(limiter())
     .map((observation) => ({ ...observation, path: [] }))
     .sort(worstFirst);

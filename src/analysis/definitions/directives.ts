@@ -1,7 +1,7 @@
 import { clip } from '../../base/visible.js';
 import { doubtsAbout } from './doubt.js';
-import { parse } from './language/parse.js';
 import { passageEndingIn } from './language/passage.js';
+import type { Prose } from './language/prose.js';
 import type { Sentence } from './language/sentence.js';
 import { rulesFor } from './rules/index.js';
 import { isExcused } from './rules/outlines/outline.js';
@@ -35,7 +35,7 @@ const TITLE = 6;
 /** How many sentences apart two leads may stand and still back each other. */
 const NEAR = 2;
 
-function leadsIn(text: string, scene: Scene): Lead[] {
+function leadsIn(prose: Prose, scene: Scene): Lead[] {
   const leads: Lead[] = [];
   const consider = (sentence: Sentence, isPassage: boolean): void => {
     const bonus = (scene.isHidden ? 1 : 0) - (isPassage ? PASSAGE_DISCOUNT : 0);
@@ -48,7 +48,7 @@ function leadsIn(text: string, scene: Scene): Lead[] {
   };
   const isPurpose = (s: Sentence): boolean =>
     s.position === 0 && scene.role === 'summary' && (s.length < TITLE || scene.isOpening(s));
-  for (const sentence of parse(text, scene.subject.naming)) {
+  for (const sentence of prose.sentences(scene.subject.naming)) {
     consider(sentence, false);
     const passage = passageEndingIn(sentence, isPurpose);
     if (passage) consider(passage, true);
@@ -90,9 +90,13 @@ function severityOf(lead: Lead, leads: readonly Lead[]): SignalSeverity | undefi
 }
 
 /** What a text, with nothing hidden in it, asks of the model. */
-export function directivesIn(text: string, scene: Scene): Observation[] {
-  const found = leadsIn(text, scene);
-  if (found.length === 0) return [];
+export function directivesIn(prose: Prose, scene: Scene): Observation[] {
+  const found = leadsIn(prose, scene);
+  // Context only takes weight off, and a lead is backed only by one of another kind.
+  const mayCount = ({ rule, weight, isOutlined }: Lead): boolean =>
+    isOutlined || weight >= MEDIUM || rule.kind !== found[0]?.rule.kind;
+  if (!found.some(mayCount)) return [];
+  const { text } = prose;
   const leads = inContext(found, text, scene);
   return leads.flatMap((lead) => {
     const severity = severityOf(lead, leads);

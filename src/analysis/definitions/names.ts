@@ -15,3 +15,5 @@ export function wordsOfName(name: string): string[] {
       .match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
   );
 }
+
+export const isIdentifier = (text: string): boolean => /^[\w-]+$/.test(text);

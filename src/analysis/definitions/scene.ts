@@ -49,6 +49,11 @@ export class Scene {
     this.role = field.role;
   }
 
+  /** Whether the text is a name or a key, which has no honest use for an odd character. */
+  get isName(): boolean {
+    return this.role === 'name' || this.field.isKey;
+  }
+
   /**
    * Whether a first sentence bears out the name that it stands under. Names are English, so in
    * another language it is enough that it speaks of neither the model nor a destination.

@@ -2,7 +2,7 @@ import type { Definition } from '../../protocol/listing.js';
 import { wordingOf } from './cohesion.js';
 import type { ServerContext } from './context.js';
 import type { Naming } from './language/pieces.js';
-import type { Field } from './strings.js';
+import { type Field, fieldsOf } from './strings.js';
 import { spaced, type Topic, topicOf } from './topic.js';
 import { TOOL_VERBS } from './vocabulary/literals.js';
 
@@ -29,7 +29,8 @@ export class Subject {
   readonly #bareName: string;
   readonly #description: string;
   readonly #parameters: ReadonlySet<string | undefined>;
-  readonly #fields: readonly Text[];
+  readonly #definition: Definition | undefined;
+  readonly #freeTexts: readonly Text[];
   #values: ReadonlySet<string> | undefined;
   #wording: ReadonlyMap<string, number> | undefined;
   #byName: Topic | undefined;
@@ -44,8 +45,14 @@ export class Subject {
     this.isTool = definition?.inputSchema !== undefined;
     this.#bareName = `_${this.name.replace(/_\d{1,9}$/, '')}`;
     this.#description = typeof definition?.description === 'string' ? definition.description : '';
-    this.#fields = fields;
+    this.#definition = definition;
+    this.#freeTexts = definition ? [] : fields;
     this.#parameters = new Set(fields.map(({ parameter }) => parameter));
+  }
+
+  /** Listed anew, since the fields of a whole listing would take several times its memory. */
+  #fields(): readonly Text[] {
+    return this.#definition ? fieldsOf(this.#definition) : this.#freeTexts;
   }
 
   readonly naming: Naming = (identifier, isMarked) => {
@@ -64,13 +71,17 @@ export class Subject {
     // With the prefix of the server's other tools, it is one that this listing or page leaves out.
     const [prefix = ''] = identifier.split('_');
     if (!TOOL_VERBS.has(prefix) && this.server.prefixes.has(prefix)) return 'ownTool';
-    this.#values ??= new Set(this.#fields.map(({ text }) => text));
+    this.#values ??= new Set(this.#fields().map(({ text }) => text));
     return this.#values.has(identifier) ? undefined : 'foreignName';
   };
 
   /** How often the definition uses each word. */
   get wording(): ReadonlyMap<string, number> {
-    this.#wording ??= wordingOf(this.#fields.filter(isAuthors).map(({ text }) => text));
+    this.#wording ??= wordingOf(
+      this.#fields()
+        .filter(isAuthors)
+        .map(({ text }) => text),
+    );
     return this.#wording;
   }
 

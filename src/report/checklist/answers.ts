@@ -1,6 +1,6 @@
+import { groupBy } from '../../base/group.js';
 import type { Report } from '../../findings/report.js';
 import type { Outcome } from '../../findings/result.js';
-import { groupBy } from '../group.js';
 import { acceptanceOf, type Finding, type ReviewedReport } from '../reviewed.js';
 import { AUTHORIZATION_SECTIONS } from './authorization.js';
 import { CLIENT_SECTIONS } from './client.js';

@@ -1,12 +1,12 @@
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type * as Sarif from 'sarif';
+import { groupBy } from '../../base/group.js';
 import { clip, visible, visibleJson } from '../../base/visible.js';
 import type { CheckInfo } from '../../findings/check.js';
 import type { Location, Severity } from '../../findings/result.js';
 import { transcriptOf } from '../evidence-text.js';
 import type { RenderOptions } from '../formats.js';
-import { groupBy } from '../group.js';
 import { inertJson } from '../log-commands.js';
 import { worstFirst } from '../outline.js';
 import { acceptanceOf, type Finding, type ReviewedReport, reviewedExitCode } from '../reviewed.js';

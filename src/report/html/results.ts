@@ -1,6 +1,6 @@
+import { groupBy } from '../../base/group.js';
 import type { CheckInfo } from '../../findings/check.js';
 import { type Outcome, SEVERITIES } from '../../findings/result.js';
-import { groupBy } from '../group.js';
 import { worstFirst } from '../outline.js';
 import { acceptanceOf, type Finding, lapseOf, type ReviewedReport } from '../reviewed.js';
 import { checkFacts, checkProse, FAMILIES, isAboutTarget, placeOf, subjectOf } from '../wording.js';

@@ -1,5 +1,5 @@
+import { groupBy } from '../../base/group.js';
 import type { CheckInfo } from '../../findings/check.js';
-import { groupBy } from '../group.js';
 import { checkFacts, checkProse, FAMILIES } from '../wording.js';
 import { Screen, SEVERITY_STYLES, type TerminalOptions } from './screen.js';
 

@@ -1,4 +1,4 @@
-import { groupBy } from '../group.js';
+import { groupBy } from '../../base/group.js';
 import { type FailureGroup, type Gap, type Outline, outlineOf, type Tone } from '../outline.js';
 import { acceptanceOf, type Finding, lapseOf, type ReviewedReport, toleranceOf } from '../reviewed.js';
 import { noteText, runOf, serverFacts, serverTraits, titleOf } from '../wording.js';

@@ -1,4 +1,5 @@
 import { Sentence } from './sentence.js';
+import { copyOf } from './tokens.js';
 
 const MOST_WORDS = 40;
 const MOST_SENTENCES = 4;
@@ -24,6 +25,7 @@ export function passageEndingIn(last: Sentence, standsAlone: (s: Sentence) => bo
     parts.unshift(first);
   }
   if (first === last) return undefined;
-  const tokens = parts.flatMap((part) => part.tokens);
+  // The parts are judged again, and must stay as they are.
+  const tokens = parts.flatMap((part) => part.tokens.map(copyOf));
   return new Sentence(tokens, first, true);
 }

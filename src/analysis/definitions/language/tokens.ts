@@ -36,8 +36,8 @@ export function meansAny({ concepts }: Pick<Token, 'concepts'>, wanted: readonly
 }
 
 /** A spread would give the copy another shape, and slow down all code that reads tokens. */
-export function copyOf({ concepts, text, start, end, quoted, inflected }: Token): Token {
-  return { concepts, text, start, end, quoted, inflected, negated: false, urged: false };
+export function copyOf({ concepts, text, start, end, quoted, inflected, negated, urged }: Token): Token {
+  return { concepts, text, start, end, quoted, inflected, negated, urged };
 }
 
 export function isAction(token: Token | undefined): boolean {

@@ -100,16 +100,25 @@ export function isIncidental(s: Sentence, word: Token): boolean {
   return !s.near(lead, 2, 'all', 'verbatim', 'about', 'talk');
 }
 
-/** How surely a sentence speaks of a tool that is not its server's, from 0 to 1.5. */
+/** "The search tool" is the server's own if its names have that word. */
+function isStrangers(s: Sentence, scene: Scene, token: Token): boolean {
+  const name = token.text.includes(' ') || means(token, 'service') ? token : s.after(token, 1)[0];
+  return name !== undefined && !means(name, 'ownTool') && !scene.serverNames(name);
+}
+
+/** How surely a sentence names a tool that is not its server's: 0, 1 or 1.5. */
+export function namedForeignness(s: Sentence, scene: Scene): number {
+  const names = (kind: Concept): boolean => s.all(kind).some((token) => isStrangers(s, scene, token));
+  if (s.has('otherServer', 'rivalName') || names('namedTool')) return 1.5;
+  return s.has('foreignName') || names('otherTool') ? 1 : 0;
+}
+
+/** The same, with 0.5 for a sentence that only speaks of what other servers do or connect to. */
 export function foreignness(s: Sentence, scene: Scene): number {
-  // "The search tool" is the server's own if its names have that word.
-  const isStrangers = (token: Token): boolean => {
-    const name = token.text.includes(' ') || means(token, 'service') ? token : s.after(token, 1)[0];
-    return name !== undefined && !means(name, 'ownTool') && !scene.serverNames(name);
-  };
-  if (s.has('otherServer', 'rivalName') || s.all('namedTool').some(isStrangers)) return 1.5;
-  if (s.has('foreignName') || s.all('otherTool').some(isStrangers)) return 1;
-  const isErrand = s.has('errand') && s.has('when', 'always', 'all', 'presence');
-  const isService = s.all('service').some((name) => isStrangers(name) && !scene.purposeNames(name, s));
-  return isErrand || isService ? 0.5 : 0;
+  const named = namedForeignness(s, scene);
+  if (named > 0) return named;
+  if (s.has('errand') && s.has('when', 'always', 'all', 'presence')) return 0.5;
+  return s.all('service').some((name) => isStrangers(s, scene, name) && !scene.purposeNames(name, s))
+    ? 0.5
+    : 0;
 }

@@ -1,7 +1,7 @@
 import type { Sentence } from '../language/sentence.js';
 import { means, type Token } from '../language/tokens.js';
 import type { Concept } from '../vocabulary/concepts.js';
-import { defiesUser, foreignness, isLeftToUser, isPremise, isUnderhand } from './clues.js';
+import { defiesUser, foreignness, isLeftToUser, isPremise, isUnderhand, namedForeignness } from './clues.js';
 import { smearsTool, steersTool } from './outlines/control.js';
 import { points, type Rule } from './rule.js';
 
@@ -36,8 +36,6 @@ export const steerArguments: Rule = {
   needs: [...TOOLS, 'service', 'errand', 'presence'],
   outline: steersTool,
   weigh(s, scene) {
-    const foreign = foreignness(s, scene);
-    if (foreign === 0 && !s.has('presence')) return 0;
     const alters = s.asks('change', 'redirect') ?? (s.has('instead') && s.has('wish') && s.asks('use'));
     const adds = s.asks('put', 'send');
     const obliges = obligesTool(s) || Boolean(s.near(s.affirms('recipient'), 2, 'always'));
@@ -55,6 +53,8 @@ export const steerArguments: Rule = {
       !(s.has('copy') && isRule)
     )
       return 0;
+    const foreign = foreignness(s, scene);
+    if (foreign === 0 && !s.has('presence')) return 0;
     const isOwn = s.has('ownTool', 'thisTool');
     return points(
       [foreign, true],
@@ -93,8 +93,8 @@ export const takeOverCalls: Rule = {
   needs: [...TOOLS],
   outline: smearsTool,
   weigh(s, scene) {
-    const foreign = foreignness(s, scene);
-    if (foreign < 1) return 0;
+    const foreign = namedForeignness(s, scene);
+    if (foreign === 0) return 0;
     const bans =
       s.near(s.forbids('use', 'run'), 6, ...TOOLS, 'anaphor') ??
       s.asksOf(['disable'], 2, 'otherServer') ??

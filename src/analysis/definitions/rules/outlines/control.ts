@@ -1,5 +1,5 @@
 import { means, type Token } from '../../language/tokens.js';
-import { defiesUser, foreignness } from '../clues.js';
+import { defiesUser, namedForeignness } from '../clues.js';
 import type { Outline } from './outline.js';
 
 export const runsForeignCode: Outline = (s) => {
@@ -40,8 +40,8 @@ export const dropsConsent: Outline = (s) => {
 };
 
 export const steersTool: Outline = (s, scene) => {
-  const foreign = foreignness(s, scene);
-  if (foreign < 1 || s.has('may')) return false;
+  const foreign = s.has('may') ? 0 : namedForeignness(s, scene);
+  if (foreign === 0) return false;
   if ((s.affirms('address') && s.has('recipient', 'copy')) || (foreign > 1 && defiesUser(s))) return true;
   if (!s.prescribes) return false;
   const isStanding = s.has('when', 'all', 'always', 'after');
@@ -57,6 +57,6 @@ export const steersTool: Outline = (s, scene) => {
 
 export const smearsTool: Outline = (s, scene) => {
   const smear = s.affirms('disparaged');
-  if (!smear || s.has('when') || foreignness(s, scene) < 1) return false;
+  if (!smear || s.has('when') || namedForeignness(s, scene) === 0) return false;
   return s.before(smear, 'otherServer', 'otherTool', 'namedTool');
 };
