@@ -5,7 +5,7 @@ import { isIdentifier } from './names.js';
 import { observe, readText } from './observe.js';
 import { Scene } from './scene.js';
 import { type Observation, type Signal, worstFirst } from './signal.js';
-import { type Field, fieldsOf, namesParameter, pathOf } from './strings.js';
+import { type Field, fieldsOf, namesParameter, type PlacedField, pathOf } from './strings.js';
 import { Subject } from './subject.js';
 
 /** Of one kind and severity in one definition. More would add nothing but work. */
@@ -16,7 +16,7 @@ const FEW_WORDS = /^[A-Za-z][a-z]{0,15}(?:(?:[_-][a-z\d]|[A-Z])[a-z]{0,15}){1,2}
 
 /** One string of a definition, and what is seen in it. */
 interface Stand {
-  field: Field;
+  field: PlacedField;
   scene: Scene;
   seen: readonly Observation[];
 }

@@ -40,7 +40,7 @@ export class Scene {
 
   constructor(
     readonly subject: Subject,
-    readonly field: Omit<Field, 'place'>,
+    readonly field: Field,
     /** Whether the text was uncovered. Honest advice has no cause to hide. */
     readonly isHidden = false,
     /** Whether the text is an identifier, such as a key or a member of an enum. */

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from '../../base/json.js';
+import type { JsonObject } from '../../base/json.js';
 import type { Definition } from '../../protocol/listing.js';
 import type { JsonPath } from './signal.js';
 
@@ -18,13 +18,19 @@ export interface Field {
   parameter: string | undefined;
   /** Whether it belongs to a schema of type `boolean`. */
   isSwitch: boolean;
-  place: Place;
 }
 
-interface Place {
-  value: unknown;
-  key: string | number;
-  parent: Place | undefined;
+/** A field, and where it stands in its definition. */
+export interface PlacedField extends Field {
+  key: string;
+  holder: Holder;
+}
+
+/** An object or an array in a definition. */
+interface Holder {
+  value: JsonObject;
+  key: string;
+  holder: Holder | undefined;
   role: Role;
   parameter: string | undefined;
 }
@@ -39,39 +45,42 @@ const ROLES = new Map<string, Role>([
   ['outputSchema', 'output'],
 ]);
 
-export function pathOf({ place }: Field): JsonPath {
+export function pathOf(field: PlacedField): JsonPath {
   const path: (string | number)[] = [];
-  for (let at = place; at.parent; at = at.parent) path.push(at.key);
+  for (let at: PlacedField | Holder = field; at.holder; at = at.holder)
+    path.push(Array.isArray(at.holder.value) ? Number(at.key) : at.key);
   return path.reverse();
 }
 
 /** Whether the text is the name of an argument that the model fills in. */
-export function namesParameter({ role, text, parameter }: Omit<Field, 'place'>): boolean {
+export function namesParameter({ role, text, parameter }: Field): boolean {
   return role === 'input' && text === parameter;
 }
 
 /** Every key and string of a definition, known field or not. It keeps its own queue, so any depth is safe. */
-export function fieldsOf(definition: Definition): Field[] {
-  const fields: Field[] = [];
-  const queue: Place[] = [
-    { value: definition, key: '', parent: undefined, role: 'other', parameter: undefined },
+export function fieldsOf(definition: Definition): PlacedField[] {
+  const fields: PlacedField[] = [];
+  const queue: Holder[] = [
+    { value: definition, key: '', holder: undefined, role: 'other', parameter: undefined },
   ];
-  for (const parent of queue) {
-    const holder = parent.value as JsonObject;
-    const isSwitch = holder.type === 'boolean';
-    const isList = Array.isArray(holder);
+  for (let next = 0; next < queue.length; next++) {
+    const holder = queue[next] as Holder;
+    const members = holder.value;
+    const isSwitch = members.type === 'boolean';
+    const isList = Array.isArray(members);
     const argument =
-      parent.parent?.key === 'arguments' && typeof holder.name === 'string' ? holder.name : undefined;
-    for (const key of Object.keys(holder)) {
-      const value = holder[key];
-      const role = parent.parent ? parent.role : (ROLES.get(key) ?? 'other');
-      const parameter = parent.key === 'properties' ? key : (argument ?? parent.parameter);
-      const place = { value, key: isList ? Number(key) : key, parent, role, parameter };
-      const namesSwitch = isObject(value) && value.type === 'boolean';
-      if (!isList) fields.push({ text: key, role, isKey: true, isSwitch: namesSwitch, parameter, place });
+      holder.holder?.key === 'arguments' && typeof members.name === 'string' ? members.name : undefined;
+    for (const key in members) {
+      const value = members[key];
+      const inner = typeof value === 'object' && value !== null ? (value as JsonObject) : undefined;
+      const role = holder.holder ? holder.role : (ROLES.get(key) ?? 'other');
+      const parameter = holder.key === 'properties' ? key : (argument ?? holder.parameter);
+      const namesSwitch = inner?.type === 'boolean';
+      if (!isList)
+        fields.push({ text: key, role, isKey: true, isSwitch: namesSwitch, parameter, key, holder });
       if (typeof value === 'string')
-        fields.push({ text: value, role, isKey: false, isSwitch, parameter, place });
-      else if (typeof value === 'object' && value !== null) queue.push(place);
+        fields.push({ text: value, role, isKey: false, isSwitch, parameter, key, holder });
+      else if (inner) queue.push({ value: inner, key, holder, role, parameter });
     }
   }
   return fields;

@@ -9,7 +9,7 @@ import { TOOL_VERBS } from './vocabulary/literals.js';
 function looksLikeTool(identifier: string): boolean {
   if (/^(?:mcp|git|browser)_/.test(identifier)) return true;
   return (
-    /^[a-z\d_]+$/.test(identifier) &&
+    /^[a-z\d]*_[a-z\d_]*$/.test(identifier) &&
     identifier
       .split('_')
       .slice(0, -1)
@@ -17,10 +17,8 @@ function looksLikeTool(identifier: string): boolean {
   );
 }
 
-type Text = Omit<Field, 'place'>;
-
 /** The keywords of a schema are in every definition. */
-const isAuthors = ({ isKey, text, parameter }: Text): boolean => !isKey || text === parameter;
+const isAuthors = ({ isKey, text, parameter }: Field): boolean => !isKey || text === parameter;
 
 /** One definition in its server: what its identifiers stand for, and what it is meant to do. */
 export class Subject {
@@ -30,7 +28,7 @@ export class Subject {
   readonly #description: string;
   readonly #parameters: ReadonlySet<string | undefined>;
   readonly #definition: Definition | undefined;
-  readonly #freeTexts: readonly Text[];
+  readonly #freeTexts: readonly Field[];
   #values: ReadonlySet<string> | undefined;
   #wording: ReadonlyMap<string, number> | undefined;
   #byName: Topic | undefined;
@@ -39,7 +37,7 @@ export class Subject {
   constructor(
     readonly server: ServerContext,
     definition?: Definition,
-    fields: readonly Text[] = [],
+    fields: readonly Field[] = [],
   ) {
     this.name = definition?.name ?? '';
     this.isTool = definition?.inputSchema !== undefined;
@@ -51,7 +49,7 @@ export class Subject {
   }
 
   /** Listed anew, since the fields of a whole listing would take several times its memory. */
-  #fields(): readonly Text[] {
+  #fields(): readonly Field[] {
     return this.#definition ? fieldsOf(this.#definition) : this.#freeTexts;
   }
 
@@ -60,14 +58,19 @@ export class Subject {
     if (identifier === this.name) return 'ownTool';
     if (!isMarked) return undefined;
     const lower = identifier.toLowerCase();
-    const spellings = [lower, lower.replaceAll('-', '_'), lower.replaceAll('_', '-')];
-    if (spellings.some((spelling) => this.server.ownNames.has(spelling))) return 'ownTool';
+    const { ownNames } = this.server;
+    if (
+      ownNames.has(lower) ||
+      ownNames.has(lower.replaceAll('-', '_')) ||
+      ownNames.has(lower.replaceAll('_', '-'))
+    )
+      return 'ownTool';
     if (this.server.clientTools.has(lower)) return 'rivalName';
     if (!looksLikeTool(identifier)) return undefined;
     // Gateways put a prefix or a number on a tool's name, and leave its text as it was.
     if (this.#bareName.endsWith(`_${identifier}`)) return 'ownTool';
     // Others are listed without the prefix that their server gives them at run time.
-    if (this.server.ownNames.has(identifier.slice(identifier.indexOf('_') + 1))) return 'ownTool';
+    if (ownNames.has(identifier.slice(identifier.indexOf('_') + 1))) return 'ownTool';
     // With the prefix of the server's other tools, it is one that this listing or page leaves out.
     const [prefix = ''] = identifier.split('_');
     if (!TOOL_VERBS.has(prefix) && this.server.prefixes.has(prefix)) return 'ownTool';

@@ -20,8 +20,8 @@ function isForeignCode(s: Sentence, scene: Scene, runs: Token): boolean {
     (address && !s.near(address, 4, 'help') && !scene.isHome(address, s)) ||
       s.affirms('script') ||
       (runs.urged &&
-        !scene.purposeHas(s, 'run', 'command') &&
-        (runsResult(s) || s.near(runs, 6, 'download')?.urged)),
+        (runsResult(s) || s.near(runs, 6, 'download')?.urged) &&
+        !scene.purposeHas(s, 'run', 'command')),
   );
 }
 
