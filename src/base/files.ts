@@ -2,8 +2,10 @@ import { createReadStream } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import writeFileAtomic from 'write-file-atomic';
 import { BulwarkError, codeOf, messageOf } from './errors.js';
+import { onFirstUse } from './on-first-use.js';
+
+const atomicWriter = onFirstUse<typeof import('write-file-atomic')>('write-file-atomic');
 
 const MIB = 1024 * 1024;
 
@@ -46,7 +48,7 @@ export async function readTextStart(path: string, bytes: number): Promise<string
 /** Replaces a file in one step, so that a failure leaves the earlier content whole. */
 export async function writeTextFile(path: string, text: string): Promise<void> {
   try {
-    await writeFileAtomic(path, text);
+    await atomicWriter()(path, text);
   } catch (cause) {
     throw fileError('file-unwritable', `Cannot write ${path}`, cause);
   }

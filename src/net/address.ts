@@ -1,4 +1,6 @@
-import ipaddr from 'ipaddr.js';
+import { onFirstUse } from '../base/on-first-use.js';
+
+const ipaddr = onFirstUse<typeof import('ipaddr.js')>('ipaddr.js');
 
 /** `link-local` includes the metadata services of cloud hosts; `reserved` is every other special range. */
 export type AddressClass = 'public' | 'loopback' | 'private' | 'link-local' | 'reserved';
@@ -23,5 +25,5 @@ export function bareHost(hostname: string): string {
 export function classifyHost(hostname: string): AddressClass | undefined {
   const host = bareHost(hostname).toLowerCase();
   if (host === 'localhost' || host.endsWith('.localhost')) return 'loopback';
-  return ipaddr.isValid(host) ? (CLASSES[ipaddr.process(host).range()] ?? 'reserved') : undefined;
+  return ipaddr().isValid(host) ? (CLASSES[ipaddr().process(host).range()] ?? 'reserved') : undefined;
 }

@@ -1,6 +1,8 @@
-import { diffWordsWithSpace } from 'diff/lib/diff/word.js';
 import { isObject } from '../base/json.js';
+import { onFirstUse } from '../base/on-first-use.js';
 import type { DiffEvidence } from '../findings/evidence.js';
+
+const words = onFirstUse<typeof import('diff/lib/diff/word.js')>('diff/lib/diff/word.js');
 
 type Part = DiffEvidence['parts'][number];
 
@@ -55,7 +57,7 @@ function joined(parts: readonly Part[]): Part[] {
 /** The parts without `added` spell the earlier text, and those without `removed` the present one. */
 export function wordDiff(before: string, after: string): Part[] {
   const changes =
-    before && after ? diffWordsWithSpace(before, after, { maxEditLength: MAX_EDITS }) : undefined;
+    before && after ? words().diffWordsWithSpace(before, after, { maxEditLength: MAX_EDITS }) : undefined;
   return joined(
     changes?.map(({ added, removed, value }) => ({
       change: added ? 'added' : removed ? 'removed' : 'same',

@@ -1,7 +1,9 @@
 import type { SemVer } from 'semver';
-import parse from 'semver/functions/parse.js';
+import { onFirstUse } from '../../base/on-first-use.js';
 import type { Advisory, Ecosystem, PackageVersion } from './advisory.js';
 import { ADVISORIES } from './table.js';
+
+const parser = onFirstUse<typeof import('semver').parse>('semver/functions/parse.js');
 
 /** PyPI folds case and runs of `-_.` (PEP 503), and NuGet folds case. */
 function canonicalName(ecosystem: Ecosystem, name: string): string {
@@ -26,6 +28,7 @@ export function parseRelease(version: string): SemVer | undefined {
   if (!match?.[1] || suffix?.toLowerCase() === 'x') return undefined;
   const [major = 0, minor = 0, patch = 0] = match[1].split('.').map(Number);
   const release = `${major}.${minor}.${patch}`;
+  const parse = parser();
   if (suffix === undefined || /^post/i.test(suffix)) return parse(release) ?? undefined;
   return parse(`${release}-${suffix.toLowerCase()}`) ?? parse(`${release}-0`) ?? undefined;
 }

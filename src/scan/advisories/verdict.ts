@@ -1,12 +1,14 @@
-import rsort from 'semver/functions/rsort.js';
+import { onFirstUse } from '../../base/on-first-use.js';
 import { fail, type Verdict } from '../../findings/check.js';
 import { SEVERITIES } from '../../findings/result.js';
 import type { PackageVersion } from './advisory.js';
 import { advisoriesFor } from './match.js';
 
+const sorter = onFirstUse<typeof import('semver').rsort>('semver/functions/rsort.js');
+
 /** The release that fixes one flaw may have brought another. */
 function firstSound(release: PackageVersion): string {
-  const [version] = rsort(advisoriesFor(release).map(({ fixed }) => fixed));
+  const [version] = sorter()(advisoriesFor(release).map(({ fixed }) => fixed));
   return version ? firstSound({ ...release, version }) : release.version;
 }
 

@@ -1,5 +1,7 @@
-import { parse } from 'shell-quote';
+import { onFirstUse } from '../../base/on-first-use.js';
 import { programName, type Word } from './word.js';
+
+const shellQuote = onFirstUse<typeof import('shell-quote')>('shell-quote');
 
 export interface ShellCommand {
   /** The operator before it, such as `|` or `&&`. */
@@ -20,7 +22,7 @@ export const isShell = (name: string): boolean =>
 export function commandsIn({ text, path }: Word): ShellCommand[] {
   // In a Windows path a backslash is no escape.
   const escapeWith = /\\[\w.]/.test(text) ? '^' : '\\';
-  const tokens = parse(
+  const tokens = shellQuote().parse(
     text.replace(/\\\r?\n/g, ' ').replace(/\r?\n/g, ' ; '),
     (name) => (name ? `\${${name}}` : '$'),
     {
