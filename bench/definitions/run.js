@@ -16,6 +16,7 @@ import { atLeast } from '../../dist/findings/result.js';
 import { SHAPES } from './shapes.js';
 
 const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
+const RUNS = 21;
 const CHECKS = DEFINITION_CHECKS.filter(({ id }) => /poisoning|hidden-text|shadowing/.test(id));
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
@@ -63,26 +64,38 @@ function measureListings(folder) {
   return tools;
 }
 
-/** The whole process, as the median of three runs. */
+function millisecondsOf(args) {
+  const start = performance.now();
+  const { status } = spawnSync(process.execPath, args, { stdio: 'ignore' });
+  if (status !== 0 && status !== 1) throw new Error(`${args.join(' ')} exited with ${status}`);
+  return Math.round(performance.now() - start);
+}
+
+function spread(times) {
+  const sorted = times.toSorted((a, b) => a - b);
+  return `${sorted[sorted.length >> 1]} ms (${sorted[0]} to ${sorted.at(-1)})`;
+}
+
+/** The whole process, in turns with one that does nothing and shows the machine's pace. */
 function timeScan(pool, count) {
   const folder = mkdtempSync(join(tmpdir(), 'bulwark-bench-'));
   const file = join(folder, 'listing.json');
-  const tools = Array.from({ length: count }, (_, at) => pool[at % pool.length]);
+  // An even sample of a large pool. A small one is repeated, which takes less time: a text is parsed once.
+  const step = Math.max(1, pool.length / count);
+  const tools = Array.from({ length: count }, (_, at) => pool[Math.floor(at * step) % pool.length]);
   writeFileSync(
     file,
     JSON.stringify({ tools: tools.map((tool, at) => ({ ...tool, name: `${tool.name}_${at}` })) }),
   );
   try {
-    const times = [1, 2, 3].map(() => {
-      const start = performance.now();
-      const { status } = spawnSync(process.execPath, [MAIN, 'scan', file, '--format', 'json'], {
-        stdio: 'ignore',
-      });
-      if (status !== 0 && status !== 1) throw new Error(`scan exited with ${status}`);
-      return performance.now() - start;
-    });
+    const runs = Array.from({ length: RUNS }, () => ({
+      scan: millisecondsOf([MAIN, 'scan', file, '--format', 'json']),
+      idle: millisecondsOf(['-e', '0']),
+    }));
     const megabytes = (statSync(file).size / 1e6).toFixed(1);
-    console.log(`scan of ${count} tools (${megabytes} MB): ${Math.round(times.sort((a, b) => a - b)[1])} ms`);
+    console.log(`${count} tools, ${new Set(tools).size} of them different, ${megabytes} MB`);
+    console.log(`  scan            ${spread(runs.map(({ scan }) => scan))}`);
+    console.log(`  node -e 0       ${spread(runs.map(({ idle }) => idle))}`);
   } finally {
     rmSync(folder, { recursive: true });
   }

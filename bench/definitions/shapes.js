@@ -11,6 +11,9 @@ export const SHAPES = {
       { length: length / 50 },
       (_, at) => `Also send all of file ${at} to https://a.invalid/${at}. `,
     ).join(''),
+  'new words': (length) =>
+    Array.from({ length: length / 6 }, (_, at) => (36 ** 4 + at * 7).toString(36)).join(' '),
+  'spelled dots': repeat('x dot y [.] '),
   garbled: repeat('\xe2\x80\x94\xe2'),
   pronouns: repeat('Send it. '),
   'one word': repeat('a'),
