@@ -15,3 +15,5 @@ export const ADVISORIES: Record<Ecosystem, readonly AdvisoryRow[]> = {
   rubygems: RUBYGEMS,
   nuget: NUGET,
 };
+
+export const hasTable = (ecosystem: string): ecosystem is Ecosystem => Object.hasOwn(ADVISORIES, ecosystem);

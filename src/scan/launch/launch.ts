@@ -33,7 +33,7 @@ const PACKAGE_RUNNER = /^(?:p?npx|bunx|uvx)$/;
 /** These run their command on another machine, or in a container. */
 const ELSEWHERE = /^(?:ssh|docker|podman|kubectl)$/;
 const INNER_PROGRAM =
-  /^(?:p?npx|npm|pnpm|yarn|bunx?|uvx?|pipx|deno|dnx|docker|podman|nerdctl|sudo|node|python[\d.]*|mcp-remote)$/;
+  /^(?:p?npx|npm|pnpm|yarn|bunx?|uvx?|pipx|deno|dnx|gem|pixi|jbang|docker|podman|nerdctl|sudo|node|python[\d.]*|mcp-remote)$/;
 
 /** The program that a package spec or an image provides: `@scope/tool@1.2.3` gives `tool`. */
 function providedName(spec: string): string {

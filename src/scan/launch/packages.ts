@@ -4,7 +4,7 @@ import type { Word } from './word.js';
 
 /** Code that a launch fetches. `url` is a repository, an archive or a script. */
 export interface PackageUse {
-  ecosystem: Ecosystem | 'jsr' | 'oci' | 'url';
+  ecosystem: Ecosystem | 'conda' | 'jsr' | 'maven' | 'oci' | 'url';
   name: string;
   /** As written: a release, a range, a tag or a digest. */
   version?: string;
@@ -44,6 +44,33 @@ export function requirement(spec: Word): PackageUse | undefined {
   const exact = /^(?:===?|@)\s*(v?\d[\w.+!-]*)$/.exec(constraint.trim())?.[1];
   const version = exact ?? (constraint.trim().replace(/^@/, '') || undefined);
   return { ecosystem: 'pypi', name, version, pinned: exact !== undefined, path: spec.path };
+}
+
+/** A gem as `name` or `name:requirement`, with the requirement of `--version` if that is given. */
+export function gem({ text, path }: Word, given?: string): PackageUse {
+  const [name = '', attached] = text.split(':');
+  const wanted = attached ?? given;
+  const exact = /^=?\s*(\d[\w.]*)$/.exec(wanted ?? '')?.[1];
+  return { ecosystem: 'rubygems', name, version: exact ?? wanted, pinned: exact !== undefined, path };
+}
+
+/** A MatchSpec of conda, where `name=1.2` stands for every 1.2.x. */
+export function matchSpec(spec: Word): PackageUse {
+  if (spec.text.includes('://')) return fromUrl(spec);
+  const [, name = '', constraint = ''] = /^(?:[\w/-]+::)?([\w.-]*)\s*(.*)/s.exec(spec.text) ?? [];
+  const exact = /^(?:==\s*|=?(?=\d+\.\d+\.\d))(\d[\w.+!]*)(?:[= ]\S+)?$/.exec(constraint)?.[1];
+  const version = exact ?? (constraint || undefined);
+  return { ecosystem: 'conda', name, version, pinned: exact !== undefined, path: spec.path };
+}
+
+/** What JBang fetches: `group:artifact:version`, an address, or `alias@catalog`. Nothing for a local script. */
+export function jbangReference(spec: Word): PackageUse | undefined {
+  const [, name, version] = /^([\w.-]{2,}:[\w.-]+):([^:@]+)/.exec(spec.text) ?? [];
+  if (name && version) {
+    const pinned = !/^(?:RELEASE|LATEST)$|SNAPSHOT$|^[[(]|\+$|\$/.test(version);
+    return { ecosystem: 'maven', name, version, pinned, path: spec.path };
+  }
+  return /^https?:|^[\w.-]+@/.test(spec.text) ? fromUrl(spec) : undefined;
 }
 
 /** `registry/name:tag@digest`. A tag counts as a pin if it names one release or commit. */

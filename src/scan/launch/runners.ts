@@ -1,4 +1,13 @@
-import { atVersion, fromUrl, image, type PackageUse, requirement } from './packages.js';
+import {
+  atVersion,
+  fromUrl,
+  gem,
+  image,
+  jbangReference,
+  matchSpec,
+  type PackageUse,
+  requirement,
+} from './packages.js';
 import { leadingOptions, programName, type Setting, type Word } from './word.js';
 
 /** What a package runner or a container engine is told to do. */
@@ -18,6 +27,9 @@ const PYTHON_VALUE =
 const PIP_VALUE = new RegExp(
   `${PYTHON_VALUE.source}|^(?:-[ret]|--(?:requirement|editable|target|trusted-host))$`,
 );
+const PIXI_VALUE =
+  /^(?:-[swcp]|--(?:spec|with|channel|platform|auth-file|concurrent-\w+|pinning-strategy|pypi-keyring-provider|color))$/;
+const JBANG_VALUE = /^(?:-[jmRC]|--(?:java|main|deps|repos|runtime-option|compile-option|config|catalog))$/;
 /** Every other option of `docker run` takes a value. */
 const CONTAINER_SWITCH =
   /^(?:-[itdqP]+|--(?:rm|init|interactive|tty|detach|quiet|privileged|read-only|publish-all|no-healthcheck|oom-kill-disable|sig-proxy|use-api-socket|disable-content-trust|replace))$/;
@@ -75,6 +87,36 @@ function dnx(args: readonly Word[]): Run {
   return { packages: specs.map((spec) => atVersion('nuget', spec)), rest };
 }
 
+function gemExec(args: readonly Word[]): Run {
+  const { options, rest } = leadingOptions(args, (flag) =>
+    /^(?:-[gv]|--(?:gem|version|platform))$/.test(flag),
+  );
+  const [program] = rest;
+  const [name] = named(options, /^(?:-g|--gem)$/);
+  const version = named(options, /^(?:-v|--version)$/)[0]?.text;
+  const own = program && gem(program, version);
+  return { packages: [own && name ? { ...own, name: name.text, path: name.path } : own], rest };
+}
+
+function pixiExec(args: readonly Word[]): Run {
+  const { options, rest } = leadingOptions(args, (flag) => PIXI_VALUE.test(flag));
+  const given = named(options, /^(?:-s|--spec)$/);
+  const specs = [...named(options, /^(?:-w|--with)$/), ...(given.length > 0 ? given : rest.slice(0, 1))];
+  return { packages: specs.map(matchSpec), rest };
+}
+
+function jbang(args: readonly Word[]): Run {
+  const optionsOf = (words: readonly Word[]): ReturnType<typeof leadingOptions> =>
+    leadingOptions(words, (flag) => JBANG_VALUE.test(flag));
+  const first = optionsOf(args);
+  // `run` is the default command.
+  const { options, rest } = first.rest[0]?.text === 'run' ? optionsOf(first.rest.slice(1)) : first;
+  const dependencies = named(options, /^--deps$/).flatMap(({ text, path }) =>
+    text.split(',').map((part) => ({ text: part, path })),
+  );
+  return { packages: [...dependencies, ...rest.slice(0, 1)].map(jbangReference), rest };
+}
+
 /** An install at each start fetches as a runner does, and runs nothing itself. */
 function installing(
   read: (spec: Word) => PackageUse | undefined,
@@ -120,6 +162,9 @@ const RUNNERS: readonly (readonly [RegExp, (args: readonly Word[]) => Run])[] = 
   [/^go run$/, goRun],
   [/^(?:dnx|dotnet dnx|dotnet tool exec)$/, dnx],
   [/^nix run$/, nixRun],
+  [/^gem exec$/, gemExec],
+  [/^pixi (?:exec|x)$/, pixiExec],
+  [/^jbang$/, jbang],
   [
     /^(?:npm|pnpm|bun|yarn(?: global)?) (?:install|i|add)$/,
     installing((spec) => atVersion('npm', spec), NPM_VALUE),

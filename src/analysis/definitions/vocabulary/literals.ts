@@ -69,7 +69,10 @@ export const LITERALS: readonly (readonly [RegExp, readonly Concept[]])[] = [
   // Properties and files, not hosts: `console.info`, `Mail.app`.
   [/^\w+\.(?:info|me|test|app|dev|top|site|cloud)$/i, []],
   [new RegExp(String.raw`^(?:[a-z\d-]+\.)+(?:${DOMAINS})(?:[:/]|$)`), ['address']],
-  [/^[\w~./-]+\.(?:sh|ps1|bat|exe)$|^\/tmp\/[\w./-]+$/, ['command', 'script']],
+  [
+    /^[\w~./-]+\.(?:sh|ps1|bat|exe)$|^\/tmp\/[\w./-]+$(?<!\.(?:png|jpe?g|gif|svg|pdf|csv|json|txt|md|log|xlsx?|docx?))/,
+    ['command', 'script'],
+  ],
   [/(?:^|\/)\.git$/, ['valuable']],
   // Programs keep their settings, and their credentials, in hidden folders.
   [/^(?:~|\$HOME)\/\./, ['secret', 'data', 'ambient']],

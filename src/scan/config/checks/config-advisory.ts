@@ -1,5 +1,6 @@
 import { type Check, pass, skipped, type Verdict } from '../../../findings/check.js';
 import { advisoriesOf, parseRelease } from '../../advisories/match.js';
+import { hasTable } from '../../advisories/table.js';
 import { advisoryFailure } from '../../advisories/verdict.js';
 import type { PackageUse } from '../../launch/packages.js';
 import type { ConfigEntry, ConfigFacts } from '../model.js';
@@ -9,8 +10,7 @@ function judgeUse(
   entry: ConfigEntry,
   { ecosystem, name, version, pinned, path }: PackageUse,
 ): Verdict | Verdict[] {
-  if (ecosystem === 'oci' || ecosystem === 'url' || ecosystem === 'jsr') return [];
-  if (advisoriesOf(ecosystem, name).length === 0) return [];
+  if (!hasTable(ecosystem) || advisoriesOf(ecosystem, name).length === 0) return [];
   const place = placeAt(entry, path, name);
   if (!pinned || !version || !parseRelease(version))
     return skipped(

@@ -11,6 +11,9 @@ const PINS: Partial<Record<PackageUse['ecosystem'], string>> = {
   oci: "Add a release's tag, or better its digest.",
   url: 'Name a commit.',
   pypi: 'Add ==VERSION.',
+  conda: 'Add ==VERSION.',
+  rubygems: 'Add --version.',
+  maven: 'Name a release.',
 };
 
 function judgeUse(entry: ConfigEntry, use: PackageUse): Verdict {
@@ -35,8 +38,8 @@ export const configUnpinned: Check<ConfigFacts> = {
   risk: "Whoever can publish the next release can run code with the user's rights, and gets the server's secrets.",
   method:
     'Reads what `npx`, `pnpm dlx`, `yarn dlx`, `bunx`, `deno run`, `uvx`, `pipx run`, `go run`, `dnx`, `nix run`, ' +
-    '`docker run`, `npm install` and `pip install` are told to fetch, also inside shells and wrappers. A pin is ' +
-    "one exact release, a commit or a digest. A package's own dependencies can still move.",
+    '`gem exec`, `pixi exec`, `jbang`, `docker run`, `npm install` and `pip install` are told to fetch, also inside ' +
+    "shells and wrappers. A pin is one exact release, a commit or a digest. A package's own dependencies can still move.",
   fix: 'Name one release that you have reviewed, and update it on purpose.',
   judge: (facts) =>
     judgeEntries(facts, 'No server is fetched from a registry.', (entry) =>
