@@ -33,6 +33,34 @@ it('does not keep a listing that list_changed has followed', async () => {
   expect(upstream.got('tools/list')).toHaveLength(2);
 });
 
+it.each([
+  ['the client', (alice) => alice.rpc('tools/list')],
+  ['the guard', (alice) => alice.call('echo')],
+])('does not keep a listing that %s asked for before list_changed came', async (_, cause) => {
+  let stream = null;
+  let heard = null;
+  const upstream = await careless({
+    GET({ response }) {
+      stream = response;
+      openStream(response);
+    },
+    async 'tools/list'({ response, message }) {
+      if (upstream.got('tools/list').length === 1) {
+        stream.write(event({ method: 'notifications/tools/list_changed' }));
+        await eventually(() => expect(heard.messages).toHaveLength(1));
+      }
+      const tools = [{ name: 'echo', inputSchema: { type: 'object' } }];
+      response.end(JSON.stringify({ jsonrpc: '2.0', id: message.id, result: { tools } }));
+    },
+  });
+  const { alice } = await guarded(upstream.url);
+  heard = await (await alice.open()).listen();
+  await cause(alice);
+  await alice.call('echo');
+  await alice.call('echo');
+  expect(upstream.got('tools/list')).toHaveLength(2);
+});
+
 it.each([10, 20_000])('lets no cancellation overtake a call of %i bytes', async (bytes) => {
   const upstream = await careless({ hold() {} });
   const { alice, url } = await guarded(upstream.url);

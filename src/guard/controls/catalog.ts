@@ -43,6 +43,8 @@ export class Catalog {
   readonly #byIdentity = new WeakMap<unknown[], Page>();
   readonly #listings = new LRUCache<string, Listing>({ max: 20_000 });
   readonly #loading = new Map<string, Promise<Listing | Refusal>>();
+  /** Clients' requests for a listing that have not ended, and that no change has overtaken. */
+  readonly #awaited = new Map<string, Set<Exchange>>();
 
   constructor(maxAgeMs: number) {
     this.#maxAgeMs = maxAgeMs;
@@ -53,25 +55,49 @@ export class Catalog {
     const { scope } = exchange;
     const known = this.#listings.get(scope);
     if (known && Date.now() - known.at < (doubted ? RECHECK_MS : this.#maxAgeMs)) return known;
-    let loading = this.#loading.get(scope);
-    if (!loading) {
-      loading = this.#load(exchange).finally(() => this.#loading.delete(scope));
-      this.#loading.set(scope, loading);
-    }
-    return loading;
+    return this.#loading.get(scope) ?? this.#startLoading(exchange);
+  }
+
+  /** Takes note of a client's request for a page. */
+  expect(exchange: Exchange): void {
+    const { scope } = exchange;
+    const awaited = this.#awaited.get(scope) ?? new Set();
+    this.#awaited.set(scope, awaited.add(exchange));
+    exchange.onEnd(() => {
+      awaited.delete(exchange);
+      if (this.#awaited.get(scope)?.size === 0) this.#awaited.delete(scope);
+    });
   }
 
   /** Takes note of a page on its way to a client. */
-  learn({ scope, call }: Exchange, result: JsonObject): Page {
+  learn(exchange: Exchange, result: JsonObject): Page {
+    const { scope, call } = exchange;
     const page = this.#intern(Array.isArray(result.tools) ? result.tools : []);
     const whole = call?.params.cursor === undefined && typeof result.nextCursor !== 'string';
-    if (whole) this.#keep(scope, { pages: [page], at: Date.now() });
-    else if (!this.#listings.peek(scope)?.pages.includes(page)) this.forget(scope);
+    if (whole && this.#awaited.get(scope)?.has(exchange))
+      this.#keep(scope, { pages: [page], at: Date.now() });
+    else if (!this.#listings.peek(scope)?.pages.includes(page)) this.#listings.delete(scope);
     return page;
   }
 
+  /** The tools have changed, so a listing that is on its way may be out of date too. */
   forget(scope: string): void {
     this.#listings.delete(scope);
+    this.#loading.delete(scope);
+    this.#awaited.delete(scope);
+  }
+
+  #startLoading(exchange: Exchange): Promise<Listing | Refusal> {
+    const { scope } = exchange;
+    const isWanted = (): boolean => this.#loading.get(scope) === loading;
+    const loading: Promise<Listing | Refusal> = this.#load(exchange)
+      .then((listing) => {
+        if (isWanted() && !(listing instanceof Refusal)) this.#keep(scope, listing);
+        return listing;
+      })
+      .finally(() => isWanted() && this.#loading.delete(scope));
+    this.#loading.set(scope, loading);
+    return loading;
   }
 
   /** Nothing tells the catalog that a session has ended. */
@@ -98,8 +124,6 @@ export class Catalog {
     const unsupported = failed?.error?.code === ERROR_CODE.methodNotFound;
     if (failed && !unsupported)
       return upstreamFailed('The upstream does not list its tools', failed.error?.message);
-    const listing = { pages: pages.map((page) => this.#intern(page)), at: Date.now(), unsupported };
-    this.#keep(exchange.scope, listing);
-    return listing;
+    return { pages: pages.map((page) => this.#intern(page)), at: Date.now(), unsupported };
   }
 }

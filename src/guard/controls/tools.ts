@@ -78,6 +78,7 @@ export class ToolsControl implements Control {
   }
 
   fromClient(call: Call, exchange: Exchange): MaybePromise<Verdict> {
+    if (call.method === 'tools/list') this.#catalog.expect(exchange);
     if (call.method !== 'tools/call') return undefined;
     const { name } = call.params;
     if (typeof name !== 'string') return unknownTool(typeof name, 'tool-unknown');
