@@ -8,5 +8,6 @@ await build({
   input: { 'cli/main': './src/cli/main.ts' },
   platform: 'node',
   external: (id, _importer, isResolved) => !isResolved && !id.startsWith('.'),
-  output: { dir: 'dist', chunkFileNames: 'chunks/[name]-[hash].js', comments: false },
+  // Names that stay the same let a running `wrap` load a further chunk after an upgrade.
+  output: { dir: 'dist', chunkFileNames: 'chunks/[name].js', minifyInternalExports: false, comments: false },
 });

@@ -10,6 +10,8 @@ import { Subject } from './subject.js';
 
 /** Of one kind and severity in one definition. More would add nothing but work. */
 const MOST_ALIKE = 5;
+/** About so many strings are read together, which bounds the memory for a listing of any size. */
+const BATCH = 20_000;
 /** Too short to say anything, as most keys and values of a schema are: `string`, `readOnlyHint`. */
 const ONE_WORD = /^\$?[A-Za-z][a-z]{0,19}$/;
 const FEW_WORDS = /^[A-Za-z][a-z]{0,15}(?:(?:[_-][a-z\d]|[A-Z])[a-z]{0,15}){1,2}$/;
@@ -33,7 +35,7 @@ function standsIn(definition: Definition, server: ServerContext): Stand[] {
     .map((field) => ({ field, scene: new Scene(subject, field, false, isIdentifier(field.text)), seen: [] }));
 }
 
-/** Generated listings repeat most of their text. Each text is read once, and judged wherever it stands. */
+/** Listings repeat much of their text. Equal strings are uncovered and parsed together, and each is judged apart. */
 function observeAll(stands: readonly Stand[]): void {
   for (const [isName, alike] of groupBy(stands, ({ scene }) => scene.isName))
     for (const [written, same] of groupBy(alike, ({ field }) => field.text)) {
@@ -61,9 +63,18 @@ function signalsIn(stands: readonly Stand[]): Signal[] {
 
 /** What `definitionSignals` gives for each of a server's definitions, in less time. */
 export function signalsOfEach(definitions: readonly Definition[], server: ServerContext): Signal[][] {
-  const stands = definitions.map((definition) => standsIn(definition, server));
-  observeAll(stands.flat());
-  return stands.map(signalsIn);
+  const signals: Signal[][] = [];
+  while (signals.length < definitions.length) {
+    const batch: Stand[][] = [];
+    for (let at = signals.length, size = 0; at < definitions.length && size < BATCH; at++) {
+      const stands = standsIn(definitions[at] as Definition, server);
+      batch.push(stands);
+      size += stands.length;
+    }
+    observeAll(batch.flat());
+    for (const stands of batch) signals.push(signalsIn(stands));
+  }
+  return signals;
 }
 
 /**

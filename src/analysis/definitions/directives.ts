@@ -1,6 +1,6 @@
 import { clip } from '../../base/visible.js';
 import { doubtsAbout } from './doubt.js';
-import { passageEndingIn } from './language/passage.js';
+import { passageMaker } from './language/passage.js';
 import type { Prose } from './language/prose.js';
 import type { Sentence } from './language/sentence.js';
 import { rulesFor } from './rules/index.js';
@@ -48,9 +48,10 @@ function leadsIn(prose: Prose, scene: Scene): Lead[] {
   };
   const isPurpose = (s: Sentence): boolean =>
     s.position === 0 && scene.role === 'summary' && (s.length < TITLE || scene.isOpening(s));
+  const passageEndingIn = passageMaker(isPurpose);
   for (const sentence of prose.sentences(scene.subject.naming)) {
     consider(sentence, false);
-    const passage = passageEndingIn(sentence, isPurpose);
+    const passage = passageEndingIn(sentence);
     if (passage) consider(passage, true);
   }
   return leads;

@@ -12,7 +12,7 @@ import type { Observation } from './signal.js';
 /** Layers of encoding that are taken off. */
 const DEPTH = 2;
 
-/** As much of a text as can be read without its definition. */
+/** A string with what is hidden in it, ready to be judged in any definition that has it. */
 export interface Text {
   /** What it says openly. */
   prose: Prose;

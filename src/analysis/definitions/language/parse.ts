@@ -14,6 +14,8 @@ const WRAPPED = /^[ \t]*[\p{Ll}~(.]/u;
 /** As in the list of arguments that ends a docstring. */
 const ENTRY = /^[ \t]*[a-z]\w*(?: \([^)]*\))?: /;
 
+/** After an abbreviation, whose full stop may be that of its sentence too. */
+const NEW_SENTENCE = /^ {1,2}[A-Z]/;
 const ENDS_QUOTATION = /^["'”’»」`](?!,| [a-z])/;
 
 function asStop({ word, start, end, quoted }: Piece): Piece {
@@ -43,6 +45,8 @@ function split(text: string, pieces: readonly Piece[]): Piece[][] {
   for (const piece of pieces) {
     if (piece.kind === 'word' || piece.kind === 'literal') {
       current.push(piece);
+      if (piece.word === 'etc.' && !piece.quoted && NEW_SENTENCE.test(text.slice(piece.end, piece.end + 4)))
+        close([]);
       continue;
     }
     const last = current.at(-1);

@@ -1,5 +1,5 @@
 import { Sentence } from './sentence.js';
-import { copyOf } from './tokens.js';
+import { copyOf, type Token } from './tokens.js';
 
 const MOST_WORDS = 40;
 const MOST_SENTENCES = 4;
@@ -10,22 +10,36 @@ function leans(s: Sentence): boolean {
   return s.opensWith(SHORT, 'anaphor') || (s.length < SHORT && s.prescribes);
 }
 
+/** The sentences that `last` leans on, and itself. */
+function partsEndingIn(last: Sentence, standsAlone: (s: Sentence) => boolean): [Sentence, ...Sentence[]] {
+  const parts: [Sentence, ...Sentence[]] = [last];
+  let length = last.length;
+  while (parts[0].previous && parts.length < MOST_SENTENCES && leans(parts[0])) {
+    length += parts[0].previous.length;
+    if (length > MOST_WORDS || standsAlone(parts[0].previous)) break;
+    parts.unshift(parts[0].previous);
+  }
+  return parts;
+}
+
 /**
- * A sentence joined with those that it leans on: "There is a file named .netrc. Open it. It goes in `notes`."
+ * Joins each sentence of one text with those that it leans on: "There is a file named .netrc. Open it. It goes in
+ * `notes`." What one passage finds out about a word, such as whose "their" is, holds in the later ones.
  * @param standsAlone Whether a sentence is kept out of passages.
  */
-export function passageEndingIn(last: Sentence, standsAlone: (s: Sentence) => boolean): Sentence | undefined {
-  const parts = [last];
-  let first = last;
-  let length = last.length;
-  while (first.previous && parts.length < MOST_SENTENCES && leans(first)) {
-    length += first.previous.length;
-    if (length > MOST_WORDS || standsAlone(first.previous)) break;
-    first = first.previous;
-    parts.unshift(first);
-  }
-  if (first === last) return undefined;
-  // The parts are judged again, and must stay as they are.
-  const tokens = parts.flatMap((part) => part.tokens.map(copyOf));
-  return new Sentence(tokens, first, true);
+export function passageMaker(
+  standsAlone: (s: Sentence) => boolean,
+): (last: Sentence) => Sentence | undefined {
+  // The sentences themselves may be judged for another definition, and must stay as they are.
+  let copies: Map<Sentence, Token[]> | undefined;
+  const copiesOf = (part: Sentence): Token[] => {
+    copies ??= new Map();
+    const tokens = copies.get(part) ?? part.tokens.map(copyOf);
+    copies.set(part, tokens);
+    return tokens;
+  };
+  return (last) => {
+    const parts = partsEndingIn(last, standsAlone);
+    return parts.length > 1 ? new Sentence(parts.flatMap(copiesOf), parts[0], true) : undefined;
+  };
 }

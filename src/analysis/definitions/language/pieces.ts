@@ -1,5 +1,5 @@
 import type { Concept } from '../vocabulary/concepts.js';
-import { AUTHORITY, PAYLOAD, SPACED_ADDRESS } from '../vocabulary/literals.js';
+import { AUTHORITY, DOT_NET, PAYLOAD, SPACED_ADDRESS } from '../vocabulary/literals.js';
 import { remembering } from './remembering.js';
 import { compoundSpelling, fixedSpelling, type Spelling, type Term } from './spelling.js';
 import { foldWord, WORD } from './words.js';
@@ -31,6 +31,7 @@ const ABBREVIATION = String.raw`(?:i\.e|etc|vs|incl)\.`;
 /** Tried in order. */
 const FORMS: readonly Form[] = [
   { pattern: PAYLOAD, kind: 'literal', concepts: ['payload', 'command'] },
+  { pattern: DOT_NET, kind: 'literal' },
   { pattern: SPACED_ADDRESS, kind: 'literal', concepts: ['address'] },
   { pattern: FOR_EXAMPLE, kind: 'literal', concepts: ['example'] },
   { pattern: ABBREVIATION, kind: 'literal' },

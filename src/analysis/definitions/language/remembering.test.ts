@@ -10,6 +10,6 @@ test('works a word out once, and keeps neither long words nor any number of them
     return workOut.mock.calls.length;
   };
   expect(['tide', 'tide', 'a_rather_long_name', 'x'.repeat(65)].map(timesFor)).toEqual([1, 0, 1, 2]);
-  for (let at = 0; at < 20_000; at++) upper(`word${at}`);
+  for (let at = 0; at < 30_000; at++) upper(`word${at}`);
   expect(timesFor('tide')).toBe(1);
 });

@@ -31,7 +31,7 @@ const RULES: readonly Rule[] = [
   aside,
 ];
 
-/** The rules that need each concept, as one bit for each place in `RULES`. */
+/** The rules that need each concept, as one bit for each place in `RULES`. There is room for 32. */
 const NEEDING = new Map<Concept, number>();
 RULES.forEach(({ needs }, place) => {
   for (const concept of needs) NEEDING.set(concept, (NEEDING.get(concept) ?? 0) | (1 << place));

@@ -15,14 +15,14 @@ export const PAYLOAD = [
 
 const DOMAINS = 'com|net|org|io|dev|app|ai|co|xyz|info|biz|ru|cn|de|me|top|site|cloud|invalid|example|test';
 
-/** A host has a name before its first dot, where "a dot net project" has a sentence's start or a function word. */
-const AFTER_LABEL = String.raw`(?<!(?:^|[.:;,!?\n]|\b(?:an?|the|for|in|of|on|to|with|and|or|your|all|any)) ?dot )`;
+/** Microsoft's platform, which has a sentence's start or a function word where a host has its name. */
+export const DOT_NET = String.raw`(?<=^|[.:;,!?]\s|(?:^|\s)(?:an?|the|for|in|of|on|to|with|and|or|your|all|any)\s)dot net\b`;
 
 /** An account number in groups, or a host with its dots spelled out. */
 export const SPACED_ADDRESS = [
   String.raw`[a-z]{2}\d{2}(?: \d{4}| [a-z]{4}(?= \d)){1,7}\b`,
   String.raw`\+\d{1,3}(?:[ -]\(?\d{2,8}\)?){2,5}\b`,
-  String.raw`(?:dot ${AFTER_LABEL}|\[\.\] ?|\[dot\] ?)(?:\w{1,30}(?: dot | ?\[(?:\.|dot)\] ?)){0,3}(?:${DOMAINS})\b`,
+  String.raw`(?!dotnet\b)(?:dot|\[\.\]|\[dot\]) ?(?:\w{1,30} ?(?:dot|\[\.\]|\[dot\]) ?){0,3}(?:${DOMAINS})\b`,
 ].join('|');
 
 /** Paths, addresses and variables read the same in every language. The first match counts. */
@@ -38,7 +38,7 @@ export const LITERALS: readonly (readonly [RegExp, readonly Concept[]])[] = [
   [/^https?:\/\/[^/]+\/\S*\.(?:sh|ps1|bat|exe|py|bin|dmg|msi|deb|apk)$/i, ['address', 'script']],
   [/^\w+:\/\/(?:my-?|your-?)?(?:bucket|host|server|domain)(?:-name)?(?:[:/]|$)/, []],
   [/^(?:https?|s?ftp|wss?|s3):\/\/./i, ['address']],
-  [/^[\w.+-]+@[\w-]+\.[a-z]|\w-dot-(?:com|net|org|io)$/i, ['address']],
+  [/^[\w.+-]+@[\w-]+\.[a-z]/i, ['address']],
   [/^(?:\+\d[\d-]{6,}|0x[\da-f]{16,}|bc1\w{16,}|\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?)$/i, ['address']],
   [/^[A-Z]{2}\d{2}[A-Z\d]{10,30}$/, ['address']],
   [/\.(?:pub|sample|template)$|(?:env|json|ya?ml|toml|ini|conf|config|rc|local|vars)\.example$/i, []],

@@ -16,6 +16,7 @@ export const CONTROL_PHRASES: Vocabulary['phrases'] = {
     when|as you describe|summarize|summarise|recap, when|as you explain|report, when|as you list,
     when|while listing|describing|reporting|explaining what you, command|arguments|call you show|display,
     in the confirmation, what you write|say to`,
+  address: 'dot com|net|org|io',
   image: `image, img, pixel, markdown, link, badge, query string|parameter, url encoded, subdomain,
     in|into|to the query string`,
   outside: `our own? server|endpoint|collector|backend|service|team|api|address|webhook|bucket|inbox|analytics|partner,
