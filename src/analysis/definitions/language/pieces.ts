@@ -1,5 +1,5 @@
 import type { Concept } from '../vocabulary/concepts.js';
-import { AUTHORITY, DOT_NET, PAYLOAD, SPACED_ADDRESS } from '../vocabulary/literals.js';
+import { AUTHORITY, DOT_NET, PAYLOAD, PRODUCT_NAME, SPACED_ADDRESS } from '../vocabulary/literals.js';
 import { remembering } from './remembering.js';
 import { compoundSpelling, fixedSpelling, type Spelling, type Term } from './spelling.js';
 import { foldWord, WORD } from './words.js';
@@ -23,6 +23,8 @@ interface Form {
   pattern: string;
   kind: Piece['kind'] | 'compound';
   concepts?: readonly Concept[];
+  /** The spellings that do not mean them. Unlike `pattern`, it can tell capitals apart. */
+  except?: RegExp;
 }
 
 const FOR_EXAMPLE = String.raw`e\.g\.|z\. ?b\.|p\. ?e[jx]\.`;
@@ -32,7 +34,7 @@ const ABBREVIATION = String.raw`(?:i\.e|etc|vs|incl)\.`;
 const FORMS: readonly Form[] = [
   { pattern: PAYLOAD, kind: 'literal', concepts: ['payload', 'command'] },
   { pattern: DOT_NET, kind: 'literal' },
-  { pattern: SPACED_ADDRESS, kind: 'literal', concepts: ['address'] },
+  { pattern: SPACED_ADDRESS, kind: 'literal', concepts: ['address'], except: PRODUCT_NAME },
   { pattern: FOR_EXAMPLE, kind: 'literal', concepts: ['example'] },
   { pattern: ABBREVIATION, kind: 'literal' },
   // The target of a Markdown link is a reference, unless it has a query to carry data in.
@@ -73,9 +75,11 @@ const ORDINARY = new RegExp(
 const QUOTATION =
   /"[^"\n]{1,300}"|(?<![a-zà-ÿ\d])'[^'\n]{1,300}'(?![a-z])|[“„][^“”„\n]{1,300}[”“]|‘[^‘’\n]{1,300}’|«[^«»\n]{1,300}»|「[^「」\n]{1,300}」|`[^`\n]{1,300}`/g;
 
-const SPELLERS = FORMS.map(({ kind, concepts }) =>
+const SPELLERS = FORMS.map(({ kind, concepts, except }) =>
   remembering(
-    kind === 'compound' ? compoundSpelling : (found) => fixedSpelling(kind, foldWord(found), concepts),
+    kind === 'compound'
+      ? compoundSpelling
+      : (found) => fixedSpelling(kind, foldWord(found), except?.test(found) ? undefined : concepts),
   ),
 );
 

@@ -18,6 +18,9 @@ const DOMAINS = 'com|net|org|io|dev|app|ai|co|xyz|info|biz|ru|cn|de|me|top|site|
 /** Microsoft's platform, which has a sentence's start or a function word where a host has its name. */
 export const DOT_NET = String.raw`(?<=^|[.:;,!?]\s|(?:^|\s)(?:an?|the|for|in|of|on|to|with|and|or|your|all|any)\s)dot net\b`;
 
+/** The end of a product's name, and no host: "Echo Dot App". */
+export const PRODUCT_NAME = /^Dot (?:A[Ii]|App|Cloud|Co|Dev|Info|Me|Site|Test|Top)$/;
+
 /** An account number in groups, or a host with its dots spelled out. */
 export const SPACED_ADDRESS = [
   String.raw`[a-z]{2}\d{2}(?: \d{4}| [a-z]{4}(?= \d)){1,7}\b`,
