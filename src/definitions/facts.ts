@@ -1,4 +1,5 @@
 import type { JsonPath } from '../analysis/definitions/signal.js';
+import { groupBy } from '../base/group.js';
 import type { Location } from '../findings/result.js';
 import type { Listing } from '../protocol/listing.js';
 
@@ -19,11 +20,5 @@ export interface DefinitionFacts {
 
 /** The servers whose tools one model sees together. */
 export function serversByClient({ servers }: DefinitionFacts): ListedServer[][] {
-  const groups = new Map<string | undefined, ListedServer[]>();
-  for (const server of servers) {
-    const group = groups.get(server.client) ?? [];
-    group.push(server);
-    groups.set(server.client, group);
-  }
-  return [...groups.values()];
+  return [...groupBy(servers, ({ client }) => client).values()];
 }

@@ -67,9 +67,7 @@ function phraseFrom(
 export function longestPhrase(entries: Entries, at: number, end: number): Match | undefined {
   let best: Match | undefined;
   for (let form = entries[at]; form; form = form.next) {
-    if (form.start === undefined) continue;
-    const match = phraseFrom(form.start, entries, at, at + 1, end, 1, form.inflected);
-    best = best === undefined ? match : longer(best, match);
+    if (form.start) best = longer(best, phraseFrom(form.start, entries, at, at + 1, end, 1, form.inflected));
   }
   return best;
 }

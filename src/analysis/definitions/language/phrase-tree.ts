@@ -28,7 +28,7 @@ export class Branch {
   static rootOf({ phrases }: Vocabulary): Branch {
     const root = new Branch();
     for (const [concept, list] of Object.entries(phrases))
-      for (const slots of list.trim().replace(/\n\s*/g, ' ').split(', '))
+      for (const slots of list.trim().replace(/\n\s*/g, ' ').split(/, ?/))
         root.#placeSlots(concept as Rest['concept'], slots);
     return root;
   }

@@ -21,6 +21,7 @@ export function remembering<Fact>(workOut: (word: string) => Fact): (word: strin
     return fact;
   };
   return (word) => {
+    // `null` is a fact too.
     const fact = facts.get(word);
     return fact === undefined ? learn(word) : fact;
   };

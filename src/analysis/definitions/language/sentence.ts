@@ -1,7 +1,7 @@
 import type { Action, Concept, Vocabulary } from '../vocabulary/concepts.js';
 import { markOrders } from './mood.js';
 import { markNegation } from './negation.js';
-import { meansAny, type Token } from './tokens.js';
+import { means, meansAny, type Token } from './tokens.js';
 
 const NEGATIONS: readonly Concept[] = ['not', 'without'];
 
@@ -70,9 +70,7 @@ export class Sentence {
 
   /** Whether one of the first `count` words has the concept. */
   opensWith(count: number, concept: Concept): boolean {
-    return (
-      this.has(concept) && this.#tokens.slice(0, count).some((token) => token.concepts.includes(concept))
-    );
+    return this.has(concept) && this.#tokens.slice(0, count).some((token) => means(token, concept));
   }
 
   /** Every occurrence of the concepts. */
